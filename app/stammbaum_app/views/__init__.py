@@ -1,0 +1,1 @@
+"""Windows, tables, plots and forms."""

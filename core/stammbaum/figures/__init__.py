@@ -1,0 +1,1 @@
+"""Layouts: trees and networks as lines and labels, ready for any painter."""

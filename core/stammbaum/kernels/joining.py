@@ -1,0 +1,70 @@
+"""Neighbor joining and UPGMA."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from stammbaum.kernels.compiled import kernel
+from stammbaum.model.arrays import Floats, Ints
+
+
+@kernel
+def join_clusters(
+    d: Floats,
+    neighbors: bool,
+    left: int,
+    until: int,
+    node: Ints,
+    size: Floats,
+    height: Floats,
+    sums: Floats,
+    parent: Ints,
+    length: Floats,
+) -> None:
+    """Join pairs until `until` of the `left` clusters remain.
+
+    Clusters occupy the first rows of `d`. Row `i` is tree node `node[i]`, has `size[i]` leaves
+    and the row total `sums[i]`. `neighbors` chooses neighbor joining; otherwise it is UPGMA.
+    """
+    n = len(d)
+    offset = np.zeros(n)
+    for m in range(left, until, -1):
+        if neighbors:
+            for i in range(m):
+                offset[i] = sums[i] / (m - 2)
+        best, a, b = np.inf, 0, 1
+        for i in range(1, m):
+            # Counting vectorises; searching for the least does not, and is rarely needed.
+            row, bound, closer = d[i], best + offset[i], 0
+            for j in range(i):
+                closer += row[j] - offset[j] < bound
+            if closer:
+                for j in range(i):
+                    value = row[j] - offset[j] - offset[i]
+                    # The margin keeps rounding from deciding ties.
+                    if value + 1e-12 * abs(value) < best:
+                        best, a, b = value, j, i
+        gap, joined = d[a, b], 2 * n - m
+        if neighbors:
+            length[node[a]] = (gap + offset[a] - offset[b]) / 2
+            length[node[b]] = gap - length[node[a]]
+        else:
+            length[node[a]] = gap / 2 - height[a]
+            length[node[b]] = gap / 2 - height[b]
+        parent[node[a]] = parent[node[b]] = joined
+        total = 0.0
+        for k in range(m):
+            if k != a and k != b:
+                if neighbors:
+                    value = (d[a, k] + d[b, k] - gap) / 2
+                else:
+                    value = (size[a] * d[a, k] + size[b] * d[b, k]) / (size[a] + size[b])
+                sums[k] += value - d[a, k] - d[b, k]
+                d[a, k] = d[k, a] = value
+                total += value
+        node[a], size[a], height[a], sums[a] = joined, size[a] + size[b], gap / 2, total
+        end = m - 1
+        for k in range(end):
+            d[b, k] = d[k, b] = d[end, k]
+        d[b, b] = 0.0
+        node[b], size[b], height[b], sums[b] = node[end], size[end], height[end], sums[end]

@@ -1,0 +1,116 @@
+"""The `method` decorator and the registry that it fills."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from stammbaum.model.dataset import Dataset
+from stammbaum.model.errors import StammbaumError
+from stammbaum.model.result import Result, Value
+from stammbaum.model.run import Run
+
+
+class Settings(BaseModel):
+    """Base of a method's settings. Each field needs a default, a title and a description."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Command(NamedTuple):
+    help: str
+    default_method: str
+    #: What is printed when no output file is named.
+    extension: str
+
+
+COMMANDS = {
+    "distances": Command("compute the distances between languages", "auto", ".phy"),
+    "tree": Command("infer a tree", "nj", ".nwk"),
+    "network": Command("infer a split network", "neighbornet", ".nex"),
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    command: str
+    title: str
+    description: str
+    settings: type[Settings]
+    compute: Callable[[Dataset, Any, Run], Value]
+    #: The parts of a dataset that it can work from; any one is enough.
+    takes: tuple[str, ...]
+    cites: tuple[str, ...]
+    #: Quick results are recomputed after each edit. Others are marked out of date.
+    quick: bool
+
+    def accepts(self, data: Dataset) -> bool:
+        return any(getattr(data, part) for part in self.takes)
+
+    def __call__(self, data: Dataset, settings: Mapping[str, Any], run: Run) -> Result:
+        if not self.accepts(data):
+            needs = " or ".join(_PARTS[part] for part in self.takes)
+            raise StammbaumError(f"{self.title} needs {needs}, and there is none here.")
+        try:
+            chosen = self.settings(**settings)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = "is not a setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+            raise StammbaumError(f"{self.title}: ‘{problem['loc'][0]}’: {cause}.") from error
+        run.progress(self.title)
+        value = self.compute(data, chosen, run)
+        # What `auto` chose is stored, so that repeating a result never switches its method.
+        settled = {name: run.facts.get(name, given) for name, given in chosen.model_dump().items()}
+        return Result(
+            value,
+            self.title,
+            self.name,
+            settled,
+            run.seed,
+            {aspect: data.fingerprint(aspect) for aspect in sorted(run.aspects)},
+            " ".join(run.sentences),
+            tuple(run.warnings),
+            {"languages": len(value.languages), **run.facts},
+        )
+
+
+_PARTS = {
+    "wordlist": "a wordlist",
+    "characters": "a character matrix",
+    "distances": "a distance matrix",
+}
+METHODS: dict[str, Method] = {}
+
+
+def method(
+    name: str,
+    *,
+    command: str,
+    title: str,
+    takes: tuple[str, ...] = tuple(_PARTS),
+    cites: tuple[str, ...] = (),
+    quick: bool = False,
+) -> Callable[[Callable[[Dataset, Any, Run], Value]], Method]:
+    """Register `function(data, settings, run)`, which imports its algorithm when called."""
+
+    def register(function: Callable[[Dataset, Any, Run], Value]) -> Method:
+        settings = get_type_hints(function)["settings"]
+        description = " ".join((function.__doc__ or "").split())
+        METHODS[name] = Method(
+            name, command, title, description, settings, function, takes, cites, quick
+        )
+        return METHODS[name]
+
+    return register
+
+
+def find(command: str, name: str | None) -> Method:
+    offered = {key: found for key, found in METHODS.items() if found.command == command}
+    key = (name or COMMANDS[command].default_method).lower()
+    if key not in offered:
+        raise StammbaumError(f"There is no method ‘{name}’. Choose from {', '.join(offered)}.")
+    return offered[key]

@@ -1,0 +1,1 @@
+"""Data types, errors and the run context."""

@@ -1,0 +1,74 @@
+"""Everything that one file or project holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
+
+from stammbaum.model.characters import CharacterMatrix
+from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.fingerprint import MATRICES, digest, fingerprint
+from stammbaum.model.result import Result, View
+from stammbaum.model.wordlist import Wordlist
+
+
+class Skipped(NamedTuple):
+    place: str
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """A file that was read, and how."""
+
+    name: str
+    format: str
+    #: The conventions that were applied, as plain sentences.
+    notes: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    #: How many more words than filled cells there are, because synonyms were split.
+    split_words: int = 0
+    #: The reading of a table, which can be given again to read it the same way.
+    reading: Mapping[str, Any] | None = None
+    #: Parts of the file that we do not interpret but give back on export.
+    kept: Mapping[str, Any] = field(default_factory=dict)
+    id: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str = ""
+    wordlist: Wordlist = field(default_factory=Wordlist)
+    characters: CharacterMatrix | None = None
+    distances: DistanceMatrix | None = None
+    #: Computed results, and imported trees and networks, oldest first.
+    results: tuple[Result, ...] = ()
+    views: Mapping[int, View] = field(default_factory=dict)
+    origins: tuple[Origin, ...] = ()
+    #: Those already known. A project keeps them current, which spares hashing every word.
+    fingerprints: Mapping[str, int] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        parts = (self.wordlist, self.characters, self.distances, *self.results)
+        return f"<Dataset {self.title!r}: {', '.join(repr(part) for part in parts if part)}>"
+
+    def fingerprint(self, aspect: str) -> int:
+        if aspect in self.fingerprints:
+            return self.fingerprints[aspect]
+        if aspect == MATRICES:
+            return digest(b"".join(_content(matrix) for matrix in (self.characters, self.distances)))
+        rows = chain(self.wordlist.languages.values(), self.wordlist.words.values())
+        return fingerprint(aspect, rows)
+
+    def is_current(self, result: Result) -> bool:
+        return all(self.fingerprint(aspect) == seen for aspect, seen in result.inputs.items())
+
+
+def _content(matrix: CharacterMatrix | DistanceMatrix | None) -> bytes:
+    fields = vars(matrix).values() if matrix else ()
+    return b"".join(
+        value.tobytes() if hasattr(value, "tobytes") else ascii(value).encode() for value in fields
+    )

@@ -1,0 +1,44 @@
+"""Fingerprints tell whether a result still matches the data.
+
+Each aspect of the data has its own, so correcting a spelling does not outdate a cognate tree.
+A fingerprint is the sum of its rows' hashes: an edit updates it at once, and undo restores it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from operator import attrgetter
+
+from stammbaum.model.wordlist import Language, Word
+
+CODING = "coding"
+FORMS = "forms"
+MATRICES = "matrices"
+ASPECTS = (CODING, FORMS, MATRICES)
+
+_MODULUS = 1 << 96
+_PLACE = ("language", "concept", "loan", "excluded")
+_FIELDS: dict[tuple[str, type], attrgetter[object]] = {
+    (CODING, Word): attrgetter(*_PLACE, "sets", "parts", "unrelated", "doubt"),
+    (CODING, Language): attrgetter("id", "name"),
+    (FORMS, Word): attrgetter(*_PLACE, "form", "segments"),
+    (FORMS, Language): attrgetter("id", "name"),
+}
+
+
+def digest(content: bytes) -> int:
+    return int.from_bytes(blake2b(content, digest_size=12).digest())
+
+
+def fingerprint(aspect: str, rows: Iterable[object]) -> int:
+    total = 0
+    for row in rows:
+        if fields := _FIELDS.get((aspect, type(row))):
+            # ascii, unlike repr, does not depend on this Python's Unicode tables.
+            total += digest(ascii(fields(row)).encode())
+    return total % _MODULUS
+
+
+def updated(old: int, aspect: str, removed: Iterable[object], added: Iterable[object]) -> int:
+    return (old - fingerprint(aspect, removed) + fingerprint(aspect, added)) % _MODULUS

@@ -1,0 +1,49 @@
+"""A computed or imported value, with all that is needed to repeat and describe it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.splits import SplitSystem
+from stammbaum.model.tree import Tree, TreeSample
+from stammbaum.model.version import VERSION
+
+Value = DistanceMatrix | Tree | TreeSample | SplitSystem
+
+IMPORTED = "imported"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    value: Value
+    title: str
+    method: str = IMPORTED
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    seed: int | None = None
+    #: Fingerprints of the aspects of the data that the method read.
+    inputs: Mapping[str, int] = field(default_factory=dict)
+    #: Plain sentences: which distance, and how many meanings it rests on.
+    summary: str = ""
+    warnings: tuple[str, ...] = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    version: str = VERSION
+    id: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.title}, {self.value!r}>"
+
+
+class View(NamedTuple):
+    """How a result is drawn. It names languages, so it outlives recomputation."""
+
+    id: int = 0
+    unrooted: bool = False
+    #: The languages on one side of the root. Empty means the tree's own root, or its midpoint.
+    outgroup: tuple[str, ...] = ()
+    #: The order to keep, as far as the tree or network allows. Empty means ladderised.
+    order: tuple[str, ...] = ()
+    #: Which tree of a sample.
+    tree: int = 0

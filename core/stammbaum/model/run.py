@@ -1,0 +1,62 @@
+"""What a long computation is given: progress, cancellation, threads and chance."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from stammbaum.model.errors import Cancelled
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+DEFAULT_SEED = 1
+
+
+@dataclass
+class Run:
+    seed: int = DEFAULT_SEED
+    threads: int = field(default_factory=lambda: os.cpu_count() or 1)
+    on_progress: Callable[[str, float | None], None] | None = None
+    #: The value this run replaces. A method may start from it but must reach the same answer.
+    previous: object = None
+    #: What the method has to say about its result.
+    sentences: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+    #: The aspects of the data that were read; see `fingerprint`.
+    aspects: set[str] = field(default_factory=set)
+    _stop: threading.Event = field(default_factory=threading.Event)
+
+    def cancel(self) -> None:
+        self._stop.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._stop.is_set()
+
+    def progress(self, stage: str, share: float | None = None) -> None:
+        """Report, and stop here if cancelled. Call it about every 50 ms."""
+        if self.cancelled:
+            raise Cancelled
+        if self.on_progress:
+            self.on_progress(stage, share)
+
+    def map(
+        self, stage: str, work: Callable[[Item], Answer], items: Sequence[Item]
+    ) -> list[Answer]:
+        """Do independent slices of work on the run's threads, keeping their order."""
+        answers = []
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            self.progress(stage, 0.0)
+            for answer in pool.map(work, items):
+                answers.append(answer)
+                self.progress(stage, len(answers) / len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return answers

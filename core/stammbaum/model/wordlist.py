@@ -1,0 +1,111 @@
+"""Languages, concepts, words and cognate sets.
+
+Rows are immutable and keyed by stable ids, so a snapshot for another thread is a shallow copy.
+`key` is a row's identifier in the file it came from; `extra` holds that file's other columns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from types import MappingProxyType
+from typing import NamedTuple
+
+NO_EXTRA: Mapping[str, str] = MappingProxyType({})
+
+
+class Status(StrEnum):
+    """What is known of a word. A meaning with no word at all is unknown, and has no row."""
+
+    UNCODED = "uncoded"
+    CODED = "coded"
+    UNRELATED = "unrelated"
+    BORROWED = "borrowed"
+
+
+class Language(NamedTuple):
+    id: int
+    name: str
+    key: str = ""
+    glottocode: str = ""
+    group: str = ""
+    extra: Mapping[str, str] = NO_EXTRA
+
+
+class Concept(NamedTuple):
+    id: int
+    name: str
+    key: str = ""
+    reviewed: bool = False
+    extra: Mapping[str, str] = NO_EXTRA
+
+
+class CognateSet(NamedTuple):
+    id: int
+    key: str = ""
+    root: str = ""
+    #: Where the set's ancestor was borrowed from. Its members still count as cognate.
+    donor: str = ""
+    note: str = ""
+    extra: Mapping[str, str] = NO_EXTRA
+
+
+class Word(NamedTuple):
+    id: int
+    language: int
+    concept: int
+    form: str
+    #: Sounds separated by spaces; empty when they are simply the letters of `form`.
+    segments: str = ""
+    #: The cell's text as it was saved, where that differs from `form`.
+    original: str = ""
+    key: str = ""
+    #: Usually one set; a compound can belong to several.
+    sets: tuple[int, ...] = ()
+    #: A set for each morpheme, or None where that morpheme is not coded.
+    parts: tuple[int | None, ...] = ()
+    alignment: str = ""
+    unrelated: bool = False
+    #: Borrowed by this language itself. It keeps its set, but is no evidence of descent.
+    loan: bool = False
+    doubt: bool = False
+    excluded: bool = False
+    comment: str = ""
+    extra: Mapping[str, str] = NO_EXTRA
+
+    @property
+    def all_sets(self) -> tuple[int, ...]:
+        """The whole-word sets or, failing those, the sets of the morphemes."""
+        return self.sets or tuple(part for part in self.parts if part is not None)
+
+    @property
+    def status(self) -> Status:
+        if self.loan:
+            return Status.BORROWED
+        if self.sets or self.all_sets:
+            return Status.CODED
+        return Status.UNRELATED if self.unrelated else Status.UNCODED
+
+
+@dataclass(frozen=True, eq=False)
+class Wordlist:
+    """Each mapping is keyed by id, in the order of the ids."""
+
+    languages: Mapping[int, Language] = field(default_factory=dict)
+    concepts: Mapping[int, Concept] = field(default_factory=dict)
+    words: Mapping[int, Word] = field(default_factory=dict)
+    sets: Mapping[int, CognateSet] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.languages or self.concepts)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Wordlist: {len(self.languages)} languages, {len(self.concepts)} concepts, "
+            f"{len(self.words)} words>"
+        )
+
+    def used_sets(self) -> set[int]:
+        """Sets with a member. Emptied ones are kept for their notes."""
+        return {cognate_set for word in self.words.values() for cognate_set in word.all_sets}

@@ -1,0 +1,1 @@
+"""Segments of transcribed words."""

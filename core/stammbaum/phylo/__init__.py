@@ -1,0 +1,1 @@
+"""Character coding, distances, trees and networks."""
