@@ -1,1 +1,36 @@
+"""Stammbaum's engine. `docs/scripting.md` describes the functions that it offers."""
 
+from typing import TYPE_CHECKING, Any
+
+from stammbaum.model.errors import Ambiguous, StammbaumError
+from stammbaum.model.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from stammbaum.api import convert, distances, draw, import_into, info, network, read, tree
+
+__all__ = [
+    "Ambiguous",
+    "StammbaumError",
+    "__version__",
+    "convert",
+    "distances",
+    "draw",
+    "import_into",
+    "info",
+    "network",
+    "read",
+    "tree",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that importing the package stays instant.
+    if name not in __all__:
+        raise AttributeError(f"module 'stammbaum' has no attribute '{name}'")
+    from stammbaum import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -19,6 +19,8 @@ def count_shared(
     cells: Ints,
     state: Ints,
     doubtful: Bools,
+    link_starts: Ints,
+    links: Ints,
     weights: Floats,
     doubt: int,
     average: bool,
@@ -35,8 +37,12 @@ def count_shared(
                 for a in range(cells[i, m], cells[i, m + 1]):
                     for b in range(cells[j, m], cells[j, m + 1]):
                         pairs += 1
-                        if state[a] == state[b]:
-                            if doubt == DOUBT_COGNATE or not (doubtful[a] or doubtful[b]):
+                        match, weak = state[a] == state[b], doubtful[a] or doubtful[b]
+                        for k in range(link_starts[state[a]], link_starts[state[a] + 1]):
+                            if links[k, 1] == state[b]:
+                                match, weak = True, weak or links[k, 2] != 0
+                        if match:
+                            if doubt == DOUBT_COGNATE or not weak:
                                 sure += 1
                             elif doubt == DOUBT_OMITTED:
                                 unsure += 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,6 +43,8 @@ class CharacterMatrix(ReadOnlyArrays):
     language: Ints
     state: Ints
     doubtful: Bools
+    #: Rows of (state, state, doubtful): different states that are judged cognate all the same.
+    links: Ints
 
     @classmethod
     def observed(
@@ -54,6 +57,7 @@ class CharacterMatrix(ReadOnlyArrays):
         state: Ints,
         state_set: Ints | None = None,
         doubtful: Bools | None = None,
+        links: Ints | None = None,
     ) -> CharacterMatrix:
         """Build from observations in any order."""
         order = np.argsort(state_character[state] * len(languages) + language, kind="stable")
@@ -66,6 +70,26 @@ class CharacterMatrix(ReadOnlyArrays):
             language[order],
             state[order],
             np.zeros(len(order), bool) if doubtful is None else doubtful[order],
+            np.empty((0, 3), np.int64) if links is None else links,
+        )
+
+    @classmethod
+    def from_cells(
+        cls,
+        languages: tuple[str, ...],
+        characters: tuple[Character, ...],
+        cells: Sequence[tuple[int, int, str]],
+    ) -> CharacterMatrix:
+        """Build from (language, character, name of a state) in any order."""
+        states = sorted({cell[1:] for cell in cells}, key=lambda s: (s[0], len(s[1]), s[1]))
+        number = {state: place for place, state in enumerate(states)}
+        return cls.observed(
+            languages,
+            characters,
+            tuple(name for _, name in states),
+            np.array([character for character, _ in states], np.int64),
+            np.array([cell[0] for cell in cells], np.int64),
+            np.array([number[cell[1:]] for cell in cells], np.int64),
         )
 
     def __repr__(self) -> str:

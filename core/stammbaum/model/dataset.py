@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from stammbaum.model.characters import CharacterMatrix
@@ -29,10 +30,10 @@ class Origin:
     #: The conventions that were applied, as plain sentences.
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
-    #: How many more words than filled cells there are, because synonyms were split.
-    split_words: int = 0
     #: The reading of a table, which can be given again to read it the same way.
     reading: Mapping[str, Any] | None = None
+    #: The part of that reading which the user chose, offered again when the file is reimported.
+    choices: Mapping[str, Any] = field(default_factory=dict)
     #: Parts of the file that we do not interpret but give back on export.
     kept: Mapping[str, Any] = field(default_factory=dict)
     id: int = 0
@@ -48,6 +49,9 @@ class Dataset:
     results: tuple[Result, ...] = ()
     views: Mapping[int, View] = field(default_factory=dict)
     origins: tuple[Origin, ...] = ()
+    #: Every file that was read for it just now. None of them may be overwritten.
+    files: tuple[Path, ...] = ()
+    is_project: bool = False
     #: Those already known. A project keeps them current, which spares hashing every word.
     fingerprints: Mapping[str, int] = field(default_factory=dict)
 
@@ -60,8 +64,8 @@ class Dataset:
             return self.fingerprints[aspect]
         if aspect == MATRICES:
             return digest(b"".join(_content(matrix) for matrix in (self.characters, self.distances)))
-        rows = chain(self.wordlist.languages.values(), self.wordlist.words.values())
-        return fingerprint(aspect, rows)
+        tables = (self.wordlist.languages, self.wordlist.words, self.wordlist.sets)
+        return fingerprint(aspect, chain.from_iterable(table.values() for table in tables))
 
     def is_current(self, result: Result) -> bool:
         return all(self.fingerprint(aspect) == seen for aspect, seen in result.inputs.items())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stammbaum.model.arrays import Floats, Ints, ReadOnlyArrays
+from stammbaum.model.errors import StammbaumError
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,3 +33,22 @@ class DistanceMatrix(ReadOnlyArrays):
         """Methods break ties by position, so this makes them independent of the file's order."""
         rows = sorted(range(len(self.languages)), key=self.languages.__getitem__)
         return self.select(np.array(rows))
+
+
+def checked_distances(languages: tuple[str, ...], values: Floats) -> DistanceMatrix:
+    """A matrix from a file, in which NaN marks the cells that a triangle leaves out."""
+    values = np.where(np.isnan(values), values.T, values)
+    np.fill_diagonal(values, np.nan_to_num(values.diagonal()))
+    faults = (
+        (~np.isfinite(values), "is missing"),
+        (values < 0, "is negative"),
+        (values > 1e100, "is too large"),
+        (np.diag(values.diagonal() > 1e-9), "is not zero"),
+        (~np.isclose(values, values.T, rtol=1e-4, atol=1e-6), "differs from the distance back"),
+    )
+    for wrong, cause in faults:
+        if wrong.any():
+            a, b = np.argwhere(wrong)[0]
+            raise StammbaumError(f"The distance from {languages[a]} to {languages[b]} {cause}.")
+    np.fill_diagonal(values, 0)
+    return DistanceMatrix(languages, (values + values.T) / 2)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from shlex import quote
 
 
 class StammbaumError(Exception):
@@ -23,6 +24,16 @@ class StammbaumError(Exception):
 
 class ProjectUnavailable(StammbaumError):
     """The project can be read but not edited where it is; a copy can be."""
+
+
+class Ambiguous(StammbaumError):
+    """A file has several plausible readings that give different data."""
+
+    def __init__(self, question: str, option: str, answers: Mapping[str, str]) -> None:
+        flag = "--" + option.replace("_", "-")
+        choices = "; ".join(f"{flag} {quote(value)} ({text})" for value, text in answers.items())
+        super().__init__(f"{question} Choose one: {choices}.")
+        self.question, self.option, self.answers = question, option, answers
 
 
 class Cancelled(Exception):

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from operator import attrgetter
 
-from stammbaum.model.wordlist import Language, Word
+from stammbaum.model.wordlist import CognateSet, Language, Word
 
 CODING = "coding"
 FORMS = "forms"
@@ -22,6 +22,7 @@ _PLACE = ("language", "concept", "loan", "excluded")
 _FIELDS: dict[tuple[str, type], attrgetter[object]] = {
     (CODING, Word): attrgetter(*_PLACE, "sets", "parts", "unrelated", "doubt"),
     (CODING, Language): attrgetter("id", "name"),
+    (CODING, CognateSet): attrgetter("id", "related", "possibly_related"),
     (FORMS, Word): attrgetter(*_PLACE, "form", "segments"),
     (FORMS, Language): attrgetter("id", "name"),
 }
@@ -34,6 +35,8 @@ def digest(content: bytes) -> int:
 def fingerprint(aspect: str, rows: Iterable[object]) -> int:
     total = 0
     for row in rows:
+        if isinstance(row, CognateSet) and not (row.related or row.possibly_related):
+            continue
         if fields := _FIELDS.get((aspect, type(row))):
             # ascii, unlike repr, does not depend on this Python's Unicode tables.
             total += digest(ascii(fields(row)).encode())

@@ -3,6 +3,7 @@
 from stammbaum.model.errors import StammbaumError
 
 FILE_BYTES = 1_000_000_000
+FILES = 20_000
 WORDS = 2_000_000
 SHEET_CELLS = 50_000_000
 MATRIX_CELLS = 100_000_000

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -47,3 +47,9 @@ class View(NamedTuple):
     order: tuple[str, ...] = ()
     #: Which tree of a sample.
     tree: int = 0
+
+
+def imported_trees(trees: Sequence[Tree]) -> Result:
+    if len(trees) == 1:
+        return Result(trees[0], "Imported tree")
+    return Result(TreeSample(tuple(trees)), "Imported trees")

@@ -6,6 +6,7 @@ Rows are immutable and keyed by stable ids, so a snapshot for another thread is 
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -13,6 +14,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 NO_EXTRA: Mapping[str, str] = MappingProxyType({})
+#: Extra columns that a first correction fills, so that importing the file again does not undo it.
+FIRST_FORM, FIRST_NAME = "Form as imported", "Name as imported"
 
 
 class Status(StrEnum):
@@ -48,6 +51,9 @@ class CognateSet(NamedTuple):
     #: Where the set's ancestor was borrowed from. Its members still count as cognate.
     donor: str = ""
     note: str = ""
+    #: Other sets judged cognate with this one, or doubtfully so. Neither link is transitive.
+    related: tuple[int, ...] = ()
+    possibly_related: tuple[int, ...] = ()
     extra: Mapping[str, str] = NO_EXTRA
 
 
@@ -60,6 +66,8 @@ class Word(NamedTuple):
     segments: str = ""
     #: The cell's text as it was saved, where that differs from `form`.
     original: str = ""
+    #: Whether it came from the same cell as the word before it.
+    split_off: bool = False
     key: str = ""
     #: Usually one set; a compound can belong to several.
     sets: tuple[int, ...] = ()
@@ -83,7 +91,7 @@ class Word(NamedTuple):
     def status(self) -> Status:
         if self.loan:
             return Status.BORROWED
-        if self.sets or self.all_sets:
+        if self.sets or (self.parts and self.all_sets):
             return Status.CODED
         return Status.UNRELATED if self.unrelated else Status.UNCODED
 
@@ -106,6 +114,19 @@ class Wordlist:
             f"{len(self.words)} words>"
         )
 
-    def used_sets(self) -> set[int]:
-        """Sets with a member. Emptied ones are kept for their notes."""
-        return {cognate_set for word in self.words.values() for cognate_set in word.all_sets}
+    def whole_word_sets(self) -> set[int]:
+        """Those with a member. Emptied sets are kept, for their notes, but do not count."""
+        return {cognate_set for word in self.words.values() for cognate_set in word.sets}
+
+    def morpheme_sets(self) -> set[int]:
+        return {part for word in self.words.values() for part in word.parts if part is not None}
+
+
+def tidy(text: str) -> str:
+    """Composed letters, single spaces, and nothing invisible at the ends."""
+    return unicodedata.normalize("NFC", " ".join(text.split())).strip("\u200b\ufeff ")
+
+
+def name_key(name: str) -> str:
+    """Two languages, or two concepts, are the same if their names have the same key."""
+    return tidy(name).casefold()

@@ -37,6 +37,7 @@ def cognate_characters(wordlist: Wordlist, loans: Loans = "unrelated") -> Charac
         np.array([number[state] for state, _, _ in observations], np.int64),
         np.array([MISSING if state[0] == _OWN else state[0] for _, state in states], np.int64),
         np.array([doubt for _, _, doubt in observations], bool),
+        np.array(list(_links(wordlist, number)), np.int64).reshape(-1, 3),
     )
 
 
@@ -52,6 +53,16 @@ def _states(word: Word, loans: Loans) -> Iterator[_State]:
         yield tuple(sorted(set(word.all_sets)))
     elif word.unrelated or word.loan:
         yield (_OWN, word.id)
+
+
+def _links(
+    wordlist: Wordlist, number: dict[tuple[int, _State], int]
+) -> Iterator[tuple[int, int, bool]]:
+    for (concept, state), place in number.items():
+        if len(state) == 1 and (source := wordlist.sets.get(state[0])):
+            for other in source.related + source.possibly_related:
+                if (concept, (other,)) in number:
+                    yield place, number[concept, (other,)], other not in source.related
 
 
 def _state_name(state: _State) -> str:

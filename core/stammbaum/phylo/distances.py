@@ -36,7 +36,10 @@ def unshared(
     order, cells = _cells(matrix.language, characters, len(matrix.languages), len(matrix.characters))
     state, doubtful = matrix.state[order], matrix.doubtful[order]
     weights = np.array([character.weight for character in matrix.characters], float)
-    data = (cells, state, doubtful, weights, _DOUBT[doubt], synonyms == "mean")
+    links = np.vstack([matrix.links, matrix.links[:, [1, 0, 2]]])
+    links = np.ascontiguousarray(links[np.argsort(links[:, 0])])
+    link_starts = np.searchsorted(links[:, 0], np.arange(len(matrix.state_names) + 1))
+    data = (cells, state, doubtful, link_starts, links, weights, _DOUBT[doubt], synonyms == "mean")
     return _all_pairs(matrix.languages, comparison.count_shared, data, len(weights), run)
 
 

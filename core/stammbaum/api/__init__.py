@@ -1,0 +1,8 @@
+"""The functions behind both `import stammbaum` and the command line."""
+
+from stammbaum.api.compute import distances, network, tree
+from stammbaum.api.describe import info
+from stammbaum.api.drawing import draw
+from stammbaum.api.files import convert, import_into, read
+
+__all__ = ["convert", "distances", "draw", "import_into", "info", "network", "read", "tree"]

@@ -1,0 +1,57 @@
+"""Running a declared method on any input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace as replaced
+from pathlib import Path
+from typing import Any, Protocol
+
+from stammbaum.api.files import Input, Options, PathLike, check_output, convert, read
+from stammbaum.methods import COMMANDS, find
+from stammbaum.model.errors import StammbaumError, concerning
+from stammbaum.model.result import Result
+from stammbaum.model.run import DEFAULT_SEED, Run
+from stammbaum.project.store import EXTENSION
+
+
+class Command(Protocol):
+    def __call__(self, source: Input, method: str | None = None, **options: Any) -> Result: ...
+
+
+def command(name: str) -> Command:
+    def compute(
+        source: Input,
+        method: str | None = None,
+        *,
+        out: PathLike | None = None,
+        program: str | None = None,
+        replace: bool = False,
+        seed: int = DEFAULT_SEED,
+        threads: int | None = None,
+        reading: Options = None,
+        on_progress: Callable[[str, float | None], None] | None = None,
+        **settings: Any,
+    ) -> Result:
+        chosen, run = find(name, method), Run(seed, on_progress=on_progress)
+        if seed < 0 or (threads is not None and threads < 1):
+            raise StammbaumError("The seed must be 0 or more, and the threads 1 or more.")
+        run.threads = threads or run.threads
+        data = read(source, reading, run=run)
+        if out is not None:
+            check_output(data, Path(out), replace)
+        with concerning(data.files[-1].name if data.files else ""):
+            result = chosen(data, settings, run)
+        if out is not None:
+            # A project keeps the data too, so that its figure leads back to the words.
+            whole = Path(out).suffix.lower() == EXTENSION
+            content = replaced(data, results=(*data.results, result)) if whole else result
+            convert(content, out, program=program, replace=replace, run=run)
+        return result
+
+    compute.__name__ = compute.__qualname__ = name
+    compute.__doc__ = f"{COMMANDS[name].help.capitalize()}. Other keywords are the method's settings."
+    return compute
+
+
+distances, tree, network = command("distances"), command("tree"), command("network")

@@ -1,0 +1,44 @@
+"""Command-line options generated from settings classes."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+
+def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    """The values of a `Literal` field, optional or not."""
+    kinds = (field.annotation, *get_args(field.annotation))
+    return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
+
+
+def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo]) -> None:
+    """Values stay text; the settings class converts and checks them."""
+    for name, field in fields.items():
+        origins = {get_origin(kind) for kind in (field.annotation, *get_args(field.annotation))}
+        options: dict[str, Any] = {"help": (field.description or "").replace("%", "%%")}
+        if choices := choices_of(field):
+            options |= {"choices": choices, "type": str.lower}
+        elif dict in origins:
+            options |= {"nargs": "+", "action": "extend", "type": _pair, "metavar": "PLACE=ROLE"}
+        elif tuple in origins:
+            options |= {"nargs": "*", "action": "extend", "metavar": "MARK"}
+        if field.default not in (None, {}):
+            options["help"] += f" Default: {field.default}."
+        group.add_argument("--" + name.replace("_", "-"), **options)
+
+
+def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    values = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    pairs = [n for n, value in values.items() if isinstance(value, list) and value and isinstance(value[0], tuple)]
+    return values | {name: dict(values[name]) for name in pairs}
+
+
+def _pair(text: str) -> tuple[str, str]:
+    place, sign, role = text.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(f"‘{text}’ should look like C=concept")
+    return place, role.lower()

@@ -1,0 +1,153 @@
+"""A drawing at a given size, with its labels placed: all that a painter needs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from stammbaum.figures import labels
+from stammbaum.figures.drawing import NO_SPLIT, Drawing
+from stammbaum.figures.labels import Label
+from stammbaum.model.arrays import Floats, Ints
+
+POINTS_PER_MM = 72 / 25.4
+_PAGE_WIDTH = 170 * POINTS_PER_MM
+
+
+class Lettering(NamedTuple):
+    """The width of each language's name, and the height of a line, as the painter measures them."""
+
+    widths: Floats
+    height: float
+
+
+class Frame(NamedTuple):
+    """A drawing's point `p` appears at `p * scale + shift`, in a picture of this size."""
+
+    size: tuple[float, float]
+    scale: Floats
+    shift: Floats
+
+    def place(self, points: Floats) -> Floats:
+        return (points.reshape(-1, 2) * self.scale + self.shift).reshape(points.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    drawing: Drawing
+    frame: Frame
+    lettering: Lettering
+    #: The lines in view, and their splits.
+    lines: Floats
+    line_split: Ints
+    tips: Floats
+    labels: list[Label]
+    #: Support values: the text, and the right end of its baseline.
+    numbers: list[tuple[str, float, float]]
+    #: How many languages in view have no room for their name.
+    unnamed: int
+
+    def scale_bar(self) -> tuple[float, float]:
+        """A round length, and how long it is in the picture."""
+        wanted = 0.14 * self.frame.size[0] / self.frame.scale[0]
+        unit = 10.0 ** math.floor(math.log10(wanted))
+        length = max(step * unit for step in (1, 2, 5) if step * unit <= wanted * 1.001)
+        return length, length * self.frame.scale[0]
+
+    def split_at(self, x: float, y: float, within: float) -> int:
+        if not len(self.lines):
+            return NO_SPLIT
+        start, along = self.lines[:, :2] - (x, y), self.lines[:, 2:] - self.lines[:, :2]
+        share = np.clip(-(start * along).sum(axis=1) / np.fmax(np.square(along).sum(axis=1), 1e-12), 0, 1)
+        distance = np.hypot(*(start + share[:, None] * along).T)
+        return int(self.line_split[distance.argmin()]) if distance.min() <= within else NO_SPLIT
+
+    def language_at(self, x: float, y: float, within: float) -> int | None:
+        for label in self.labels:
+            if 0 <= x - label.x <= self.lettering.widths[label.language] and abs(y - label.y) <= self.lettering.height / 2:
+                return label.language
+        distance = np.hypot(*(self.tips - (x, y)).T)
+        return int(distance.argmin()) if distance.min() <= within else None
+
+
+def fitted(drawing: Drawing, lettering: Lettering, size: tuple[float, float]) -> Frame:
+    """The largest frame that shows the whole drawing and leaves room for its names."""
+    low, high = np.reshape(drawing.bounds(), (2, 2))
+    extent, line = np.fmax(high - low, 1e-9), lettering.height
+    if drawing.directions is None:
+        names = np.minimum(lettering.widths, size[0] / 2)
+        room = (size[0] - 2.5 * line - names) / np.fmax(drawing.tips[:, 0] - low[0], 1e-9)
+        row = min(max(size[1] - 4 * line, line) / extent[1], 2.4 * line)
+        scale = np.array([max(room.min(), 1e-9), row])
+        return Frame(size, scale, (line, (size[1] - 2 * line - row * extent[1]) / 2) - low * scale)
+    margin = (min(np.quantile(lettering.widths, 0.8) + 1.5 * line, size[0] / 5), min(3 * line, size[1] / 6))
+    scale = np.full(2, ((np.array(size) - 2 * np.array(margin)) / extent).min())
+    return Frame(size, scale, np.array(size) / 2 - (low + high) / 2 * scale)
+
+
+def compose(drawing: Drawing, lettering: Lettering, frame: Frame, first: Sequence[int] = ()) -> Scene:
+    """Where names compete for room, the languages in `first` win."""
+    tips, lines = frame.place(drawing.tips), frame.place(drawing.lines)
+    shown = _in_view(lines, frame)
+    left = -lettering.widths if drawing.directions is None else 0
+    visible = np.flatnonzero((tips[:, 0] >= left) & (tips[:, 1] >= 0) & (tips <= frame.size).all(axis=1))
+    if drawing.directions is not None:
+        # Outer tips first: they have the fewest places, and their names hide no others.
+        middle = frame.place(drawing.tips.mean(axis=0))
+        visible = visible[np.argsort(-np.hypot(*(tips[visible] - middle).T), kind="stable")]
+    preferred = set(first)
+    wanted = sorted(visible.tolist(), key=lambda language: language not in preferred)
+    if drawing.directions is None:
+        placed = labels.in_rows(tips, lettering.height, wanted)
+    else:
+        outline = frame.place(drawing.outline)
+        obstacles = outline[_in_view(outline, frame)]
+        placed = labels.beside_tips(tips, drawing.directions, *lettering, obstacles, frame.size, wanted)
+    numbers = _support(drawing, lines, frame, lettering.height)
+    unnamed = len(wanted) - len(placed)
+    return Scene(drawing, frame, lettering, lines[shown], drawing.line_split[shown], tips, placed, numbers, unnamed)
+
+
+def page(drawing: Drawing, lettering: Lettering) -> Scene:
+    """A scene for print, as large as it must be to name every language."""
+    count, line = len(drawing.languages), lettering.height
+    low, high = np.reshape(drawing.bounds(), (2, 2))
+    if drawing.directions is None:
+        size = (max(_PAGE_WIDTH, 2.2 * lettering.widths.max()), (count * (1.5 if count < 40 else 1.05) + 4) * line)
+        return compose(drawing, lettering, fitted(drawing, lettering, size))
+    extent = np.fmax(high - low, 1e-9)
+    size = (_PAGE_WIDTH, _PAGE_WIDTH * float(np.clip(0.72 * extent[1] / extent[0] + 0.12, 0.35, 1.25)))
+    scene = compose(drawing, lettering, fitted(drawing, lettering, size))
+    if not scene.unnamed:
+        return scene
+    rim = lettering.widths.max() + line
+    radius = max(labels.ring_radius(count, line), _PAGE_WIDTH / 2 - rim, 8 * line)
+    centre, middle = np.full(2, radius + rim), (low + high) / 2
+    scale = np.full(2, 0.96 * radius / np.hypot(*(drawing.outline.reshape(-1, 2) - middle).T).max())
+    frame = Frame((2 * centre[0], 2 * centre[1] + line), scale, centre - middle * scale)
+    tips = frame.place(drawing.tips)
+    placed = labels.on_ring(tips, drawing.directions, *lettering, centre, radius)
+    return Scene(drawing, frame, lettering, frame.place(drawing.lines), drawing.line_split, tips, placed, [], 0)
+
+
+def _in_view(lines: Floats, frame: Frame) -> Ints:
+    low, high = np.minimum(lines[:, :2], lines[:, 2:]), np.maximum(lines[:, :2], lines[:, 2:])
+    return np.flatnonzero(((high >= 0) & (low <= frame.size)).all(axis=1))
+
+
+def _support(drawing: Drawing, lines: Floats, frame: Frame, height: float) -> list[tuple[str, float, float]]:
+    """Above each branch of a rectangular tree, where there is room."""
+    if drawing.directions is not None or frame.scale[1] < height:
+        return []
+    found = []
+    for split in np.flatnonzero(~np.isnan(drawing.support)):
+        start, y, end, _ = lines[split]
+        value = drawing.support[split]
+        text = f"{value:.0f}" if value > 1 or value.is_integer() else f"{value:.2f}"
+        if end - start > 0.38 * height * len(text) and 0 <= y <= frame.size[1]:
+            found.append((text, end - 0.15 * height, y - 0.2 * height))
+    return found

@@ -1,0 +1,1 @@
+"""CLDF wordlists and structure datasets."""

@@ -1,0 +1,1 @@
+"""NEXUS: characters, distances, trees and splits."""

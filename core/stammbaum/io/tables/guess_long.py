@@ -1,0 +1,187 @@
+"""Roles in a table with one word per row."""
+
+from __future__ import annotations
+
+import re
+from itertools import combinations
+
+from stammbaum.io.tables.cells import is_blank, is_code, is_number
+from stammbaum.io.tables.reading import SENTENCES, Reading, Role
+from stammbaum.io.tables.shape import (
+    Shape,
+    chosen_columns,
+    chosen_rows,
+    filled,
+    is_remark,
+    require_aligned,
+)
+from stammbaum.io.tables.sheets import Sheet, column_letter
+from stammbaum.io.tables.vocabulary import gloss_share, heading_rank, heading_role, plain
+from stammbaum.model.errors import Ambiguous, StammbaumError
+from stammbaum.model.wordlist import Status
+
+_WORD_ROLES = {Role.FORM, Role.ORIGINAL, Role.SEGMENTS}
+_MEANING_ROLES = {Role.CONCEPT, Role.NUMBER}
+_SAMPLE = 20_000
+
+
+def by_headings(sheet: Sheet, reading: Reading) -> Shape | None:
+    chosen = chosen_rows(sheet, reading)
+    given = [row for row, role in chosen.items() if role is Role.HEADER]
+    for header in given or [row for row in range(min(200, len(sheet.rows))) if row not in chosen]:
+        headings = sheet.rows[header]
+        if filled(headings) < 2 or is_remark(headings):
+            continue
+        body = [row for row in sheet.rows[header + 1 : header + _SAMPLE] if filled(row) > 1]
+        roles = _heading_roles(headings, body)
+        for column, role in chosen_columns(sheet, reading).items():
+            roles = [Role.EXTRA if old is role else old for old in roles]
+            roles[column] = role
+        if _is_complete(roles, headings, body, forced=reading.layout == "long"):
+            shape = _shape(sheet, reading, roles, header)
+            require_aligned(shape, header)
+            return shape
+    return None
+
+
+def _heading_roles(headings: list[str], body: list[list[str]]) -> list[Role]:
+    roles = [Role.EXTRA] * len(headings)
+    known = [column for column, heading in enumerate(headings) if heading_role(heading)]
+    # An empty column loses to a filled one of the same role.
+    known.sort(key=lambda c: (not any(row[c] for row in body), heading_rank(headings[c])))
+    for column in known:
+        role = heading_role(headings[column])
+        values = [row[column] for row in body if row[column]]
+        if role is Role.NUMBER and len(set(values)) == len(values):
+            role = Role.ID
+        if role is Role.STATUS and not {value.casefold() for value in values} <= set(Status):
+            continue
+        # `Class` may well be a word class.
+        if plain(headings[column]) in ("class", "code", "set") and _share(values, is_code) < 0.5:
+            continue
+        if role and role not in roles and role is not Role.WEIGHT:
+            roles[column] = role
+    return roles
+
+
+def _is_complete(roles: list[Role], headings: list[str], body: list[list[str]], forced: bool) -> bool:
+    if _WORD_ROLES.isdisjoint(roles) or _MEANING_ROLES.isdisjoint(roles):
+        return False
+    if Role.LANGUAGE in roles:
+        # In a wide table with the corner `Language`, the glosses may include `word` and `meaning`.
+        return len(headings) < 60 or gloss_share(headings) < 0.3
+    # Without a language column it is one language's list, unless other columns hold words too.
+    unknown = [c for c, heading in enumerate(headings) if heading and not heading_role(heading)]
+    forms = [heading for heading in headings if heading_role(heading) is Role.FORM]
+    word = next(roles.index(role) for role in (Role.FORM, *_WORD_ROLES) if role in roles)
+    wordy = _share([row[word] for row in body], is_number) < 0.5
+    others = [c for c in unknown if sum(bool(row[c]) for row in body) > len(body) / 2]
+    return forced or (wordy and not others and len(set(forms)) == len(forms))
+
+
+def _share(values: list[str], test: object) -> float:
+    assert callable(test)
+    values = [value for value in values[:2000] if not is_blank(value)]
+    return sum(map(bool, map(test, values))) / len(values) if values else 1.0
+
+
+def _shape(sheet: Sheet, reading: Reading, roles: list[Role], header: int | None) -> Shape:
+    headings = sheet.rows[header] if header is not None else None
+    rows = [
+        Role.SKIP if row == headings or filled(row) < 2 or is_remark(row) else Role.DATA
+        for row in sheet.rows
+    ]
+    if header is not None:
+        rows[: header + 1] = [Role.SKIP] * header + [Role.HEADER]
+        for number, row in enumerate(sheet.rows[header + 1 :], header + 1):
+            # A lone cell counts in a column of words or names, but a footnote is not a name.
+            if filled(row) == 1 and not row[0] and not is_remark(row):
+                rows[number] = Role.DATA
+    for number, role in chosen_rows(sheet, reading).items():
+        rows[number] = role
+    coded = Role.CODE in roles or Role.PARTS in roles
+    return Shape(sheet, "long", rows, roles, reading.codes or ("column" if coded else "none"))
+
+
+def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
+    """For unknown headings or none: languages and concepts are the columns that repeat and cross."""
+    usual = [n for n, row in enumerate(sheet.rows[:_SAMPLE]) if filled(row) > 2 and not is_remark(row)]
+    columns = [[sheet.rows[n][c] for n in usual] for c in range(min(sheet.width, 40))]
+    chosen = chosen_columns(sheet, reading)
+    roles = [chosen.get(column, Role.EXTRA) for column in range(sheet.width)]
+    free = [c for c, values in enumerate(columns) if c not in chosen and any(values)]
+    if Role.LANGUAGE not in roles or _MEANING_ROLES.isdisjoint(roles):
+        pair = _crossing(columns, [c for c in range(len(columns)) if c in free or c in chosen])
+        if pair:
+            language, concept = _which_is_which(pair, columns, roles)
+            roles[language], roles[concept] = Role.LANGUAGE, Role.CONCEPT
+    if Role.LANGUAGE in roles and Role.CONCEPT in roles:
+        _other_roles(columns, [c for c in free if roles[c] is Role.EXTRA], roles)
+    if _WORD_ROLES.isdisjoint(roles) or Role.LANGUAGE not in roles or Role.CONCEPT not in roles:
+        if reading.layout != "long":
+            return None
+        raise StammbaumError(
+            "It is not clear which columns hold the language, the concept and the word. "
+            "Name them, as in --columns A=language B=concept C=form."
+        )
+    languages, concepts = (columns[roles.index(role)] for role in (Role.LANGUAGE, Role.CONCEPT))
+    # A heading occurs only once in its column, unlike the languages and concepts below it.
+    headed = languages.count(languages[0]) == 1 and concepts.count(concepts[0]) == 1
+    return _shape(sheet, reading, roles, usual[0] if headed else None)
+
+
+def _crossing(columns: list[list[str]], candidates: list[int]) -> tuple[int, int] | None:
+    def names(values: list[str]) -> bool:
+        repeated = 2 <= len(set(values)) <= len(values) / 2 + 2
+        return repeated and _share(values, is_code) < 0.5 and not any(map(is_blank, values[:200]))
+
+    best, found = 0.0, None
+    for a, b in combinations([c for c in candidates if names(columns[c])], 2):
+        pairs = len(set(zip(columns[a], columns[b], strict=True)))
+        # Nearly every row is another pair, and a good part of all possible pairs occurs.
+        distinct, dense = pairs / len(columns[a]), pairs / len(set(columns[a])) / len(set(columns[b]))
+        enough = pairs >= 1.2 * max(len(set(columns[a])), len(set(columns[b])))
+        if distinct > 0.6 and dense > 0.35 and enough and distinct * dense > best + 0.02:
+            best, found = distinct * dense, (a, b)
+    return found
+
+
+def _which_is_which(pair: tuple[int, int], columns: list[list[str]], roles: list[Role]) -> tuple[int, int]:
+    a, b = pair
+    if roles[a] is Role.LANGUAGE or roles[b] is Role.CONCEPT:
+        return a, b
+    if roles[b] is Role.LANGUAGE or roles[a] is Role.CONCEPT:
+        return b, a
+    lead = gloss_share(columns[b]) - gloss_share(columns[a])
+    ratio = len(set(columns[b])) / len(set(columns[a]))
+    if abs(lead) < 0.15 and 1 / 3 < ratio < 3:
+        answers = {f"{column_letter(c)}=language": f"such as {columns[c][-1]}" for c in pair}
+        raise Ambiguous(f"{SENTENCES['layout']['long']}, but which column has the languages?", "columns", answers)
+    return (a, b) if (lead > 0 if abs(lead) >= 0.15 else ratio > 1) else (b, a)
+
+
+def _other_roles(columns: list[list[str]], free: list[int], roles: list[Role]) -> None:
+    def follows(column: int, role: Role) -> bool:
+        """Whether each language, or each concept, has one value in this column."""
+        key = columns[roles.index(role)]
+        return len(set(zip(key, columns[column], strict=True))) <= 1.02 * len(set(key))
+
+    for column in free:
+        values = columns[column]
+        numeric = _share(values[1:], is_number) > 0.95
+        spaced = _share(values, lambda v: re.fullmatch(r"\S{1,4}( \S{1,4})+", v)) > 0.8
+        if follows(column, Role.LANGUAGE):
+            is_glottocode = _share(values[1:], lambda v: re.fullmatch(r"[a-z]{4}\d{4}", v)) > 0.9
+            role = Role.GLOTTOCODE if is_glottocode else Role.EXTRA
+        elif follows(column, Role.CONCEPT):
+            distinct = len(set(values)) > 0.9 * len(set(columns[roles.index(Role.CONCEPT)]))
+            role = Role.NUMBER if numeric and distinct else Role.EXTRA
+        elif numeric and len(set(values)) == len(values):
+            role = Role.ID
+        elif _share(values[1:], is_code) > 0.8:
+            role = Role.CODE
+        elif sum(map(bool, values)) < len(values) / 2:
+            role = Role.EXTRA
+        else:
+            role = Role.SEGMENTS if spaced else Role.FORM
+        roles[column] = Role.EXTRA if role in roles else role

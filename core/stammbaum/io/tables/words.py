@@ -1,0 +1,181 @@
+"""From entries to words and cognate sets, under a settled reading."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from stammbaum.io.builder import described
+from stammbaum.io.tables import own_format
+from stammbaum.io.tables.cells import (
+    Code,
+    is_blank,
+    is_no,
+    is_spoiled,
+    is_yes,
+    parse_codes,
+    split_synonyms,
+    whole_number,
+)
+from stammbaum.io.tables.conventions import is_loan
+from stammbaum.io.tables.entries import Entry, Harvest
+from stammbaum.io.tables.guess_wide import GLUED
+from stammbaum.io.tables.reading import Reading
+from stammbaum.model.dataset import Skipped
+from stammbaum.model.errors import listing
+from stammbaum.model.run import Run
+from stammbaum.model.wordlist import NO_EXTRA, Status, tidy
+from stammbaum.phonetics.segments import tokens
+
+_SPELLING = re.compile(r"(.*\S)\s*\{([^{}]*)\}")
+
+
+def unglued(entry: Entry) -> Entry:
+    """Move the codes at the ends of a cell's words to where codes belong."""
+    found = [GLUED.fullmatch(word) for word in split_synonyms(entry.text, ",;/~")]
+    if not any(found):
+        return entry
+    words = split_synonyms(entry.text, ",;/~")
+    return entry._replace(
+        text="; ".join(m[1] if m else word for m, word in zip(found, words, strict=True)),
+        code="; ".join(m[2] if m else "?" for m in found),
+        cells={**entry.cells, "original": entry.text},
+    )
+
+
+class WordMaker:
+    def __init__(self, harvest: Harvest, reading: Reading) -> None:
+        self.harvest, self.builder, self.reading = harvest, harvest.builder, reading
+        self.missing = {"", *(reading.missing_marks or ())}
+        self.loans = set(reading.loan_marks or ())
+        self.uncoded = {*(reading.uncoded_marks or ()), *("0" if reading.zero == "uncoded" else "")}
+        self._links: list[tuple[int, str, str]] = []
+        codes = Counter(entry.code for entry in harvest.entries if entry.code.isalpha())
+        lower = sum(count for code, count in codes.items() if code.islower())
+        # A few capitals among small letters are slips; many are classes of their own.
+        self._folds_case = 0 < min(lower, codes.total() - lower) <= max(1, 0.02 * codes.total())
+
+    def make(self, run: Run) -> None:
+        entries = self.harvest.entries
+        if self.reading.scope == "global":
+            self.builder.reserve_sets(
+                (self._identity(entry, label), label)
+                for entry in entries
+                for label, _ in parse_codes(entry.code)
+                if label not in self.uncoded and label not in self.loans
+            )
+        parts = ((entry, label) for entry in entries for label in entry.cells.get("parts", "").split())
+        self.builder.reserve_sets((self._identity(entry, label, part=True), label) for entry, label in parts)
+        for done, entry in enumerate(entries):
+            if done % 4096 == 0:
+                run.progress("Making words", done / len(entries))
+            self._add(entry)
+        self._link_sets()
+        keys = Counter(word.key for word in self.builder.words.values() if word.key)
+        if repeated := [key for key, count in keys.items() if count > 1]:
+            self.harvest.notes.append(f"Some IDs are used twice, and all their words are kept: {listing(repeated)}.")
+
+    def _identity(self, entry: Entry, label: str, *, part: bool = False) -> Hashable:
+        file = entry.sheet.file if self.reading.across_files == "separate" else None
+        concept = entry.concept if self.reading.scope == "concept" and not part else None
+        return file, concept, part, label.casefold() if self._folds_case else label
+
+    def _add(self, entry: Entry) -> None:
+        if entry.text in self.missing:
+            if not entry.text and any(entry.cells.get(role) for role in ("comment", "root")):
+                self.harvest.skip(entry.sheet, entry.row, None, "it has no word")
+            elif not entry.text and not is_blank(entry.code) and entry.code[0] not in "-0":
+                place = entry.sheet.place(entry.row, entry.column)
+                self.harvest.skipped.append(Skipped(place, entry.code, "a code without a word"))
+            return
+        if is_spoiled(entry.text):
+            self.harvest.skip(entry.sheet, entry.row, entry.column, "the spreadsheet took it for a formula or date")
+            return
+        codes = () if is_spoiled(entry.code) else parse_codes(entry.code)
+        if is_spoiled(entry.code):
+            self.harvest.skip(entry.sheet, entry.row, entry.column, f"its code became {entry.code}, so it is uncoded")
+        forms = self._forms(entry, len(codes))
+        paired = len(forms) == len(codes)
+        for place, form in enumerate(forms):
+            self._word(entry, form, codes[place : place + 1] if paired else codes, place > 0)
+
+    def _forms(self, entry: Entry, codes: int) -> list[str]:
+        marks = () if "segments" in entry.cells else self.reading.synonym_marks or ()
+        forms = split_synonyms(entry.text, marks)
+        if 1 < codes < len(forms):
+            # In `a ~ b, c` with two codes, the comma separates words and the tilde variants.
+            coarser = (split_synonyms(entry.text, mark) for mark in marks)
+            return next((found for found in coarser if len(found) == codes), forms)
+        return forms
+
+    def _word(self, entry: Entry, form: str, codes: Sequence[Code], split_off: bool) -> None:
+        cells, extra = entry.cells, dict(entry.extra)
+        about_sets = own_format.take(extra, own_format.SET)
+        automatic = own_format.take(extra, own_format.AUTOMATIC)
+        more = parse_codes(own_format.take(extra, own_format.MORE_SETS).get("", ""))
+        extra = {name.removeprefix(own_format.WORD): cell for name, cell in extra.items()}
+        status = cells.get("status", "").casefold()
+        loan, doubt, sets = status == Status.BORROWED, False, []
+        for code in (*codes, *more):
+            if is_loan(code.label) or code.label in self.loans:
+                loan, extra["Loan mark"] = True, entry.code
+            elif code.label.casefold() == Status.UNRELATED:
+                status = Status.UNRELATED
+            elif code.label not in self.uncoded:
+                sets.append(self.builder.cognate_set(self._identity(entry, code.label), code.label))
+                doubt |= code.doubt
+        flags = {role: cells.get(role, "") for role in ("loan", "doubt", "excluded")}
+        extra |= {role.title(): cell for role, cell in flags.items() if not (is_yes(cell) or is_no(cell))}
+        if not status and (spelled := _SPELLING.fullmatch(form)):
+            form, extra["Spelling"] = spelled.groups()
+        parts = tuple(
+            None if label == "0" or is_blank(label) or is_loan(label)
+            else self.builder.cognate_set(self._identity(entry, label, part=True), label)
+            for label in cells.get("parts", "").split()
+        )
+        original = cells.get("original", entry.text)
+        self.builder.word(
+            entry.language,
+            entry.concept,
+            form,
+            segments=tidy(cells.get("segments", "")),
+            original="" if original == tidy(form) else original,
+            split_off=split_off,
+            key=cells.get("id", "") if status else whole_number(cells.get("id", "")),
+            sets=tuple(dict.fromkeys(sets)),
+            parts=parts,
+            alignment=tidy(cells.get("alignment", "")),
+            unrelated=status == Status.UNRELATED and not sets,
+            loan=loan or not is_no(flags["loan"]),
+            doubt=doubt or not is_no(flags["doubt"]),
+            excluded=not is_no(flags["excluded"]),
+            comment=cells.get("comment", ""),
+            extra=extra or NO_EXTRA,
+        )
+        word = self.builder.words[len(self.builder.words)]
+        if automatic and word.segments == " ".join(tokens(word._replace(segments=""))):
+            self.builder.words[word.id] = word = word._replace(segments="")
+        if root := cells.get("root", ""):
+            if word.all_sets and self.builder.sets[word.all_sets[0]].root in ("", root):
+                about_sets["#root"] = root
+            else:
+                self.builder.words[word.id] = word._replace(extra={**word.extra, "Root": root})
+        if about_sets and word.all_sets:
+            self._describe(word.all_sets[0], about_sets)
+
+    def _describe(self, number: int, about: dict[str, str]) -> None:
+        fields = {name: about.pop(f"#{name}", "") for name in ("root", "donor", "note")}
+        key = about.pop("#id", "")
+        for kind in ("related", "possibly_related"):
+            self._links += [(number, kind, label) for label in about.pop(f"#{kind}", "").split()]
+        row = described(self.builder.sets[number], fields, about)
+        self.builder.sets[number] = row._replace(key=key or row.key)
+
+    def _link_sets(self) -> None:
+        sets = self.builder.sets
+        for number, kind, label in self._links:
+            if label.isdecimal() and int(label) in sets:
+                links: dict[str, Any] = {kind: (*getattr(sets[number], kind), int(label))}
+                sets[number] = sets[number]._replace(**links)

@@ -1,0 +1,216 @@
+"""Every kind of edit, as a named list of row changes for `Project.apply`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+from stammbaum.model.dataset import Dataset
+from stammbaum.model.errors import StammbaumError, counted
+from stammbaum.model.result import View
+from stammbaum.model.wordlist import (
+    FIRST_FORM,
+    FIRST_NAME,
+    CognateSet,
+    Concept,
+    Language,
+    Word,
+    name_key,
+    tidy,
+)
+from stammbaum.phonetics.segments import cut, sounds
+from stammbaum.project.project import Project, as_tables
+from stammbaum.project.store import Change
+
+Kind = Literal["language", "concept"]
+Flag = Literal["loan", "doubt", "excluded"]
+_FLAG_NAMES = {"loan": "borrowed", "doubt": "doubtful", "excluded": "excluded"}
+
+
+class Edit(NamedTuple):
+    name: str
+    changes: list[Change]
+
+
+def _updated(table: str, rows: Iterable[Any], **fields: Any) -> list[Change]:
+    return [Change(table, row.id, row, row._replace(**fields)) for row in rows]
+
+
+def _removed(table: str, rows: Iterable[Any]) -> list[Change]:
+    return [Change(table, row.id, row, None) for row in rows]
+
+
+def _added(table: str, row: Any) -> Change:
+    return Change(table, row.id, None, row)
+
+
+def _these(words: Sequence[Word]) -> str:
+    return f"‘{words[0].form}’" if len(words) == 1 else counted(len(words), "word")
+
+
+def assign(words: Sequence[Word], cognate_set: int) -> Edit:
+    return Edit(f"Code {_these(words)}", _updated("word", words, sets=(cognate_set,), unrelated=False))
+
+
+def new_set(project: Project, words: Sequence[Word]) -> Edit:
+    row = CognateSet(project.next_id("cognate_set"))
+    changes = [_added("cognate_set", row), *assign(words, row.id).changes]
+    return Edit(f"New set for {_these(words)}", changes)
+
+
+def merge_sets(project: Project, words: Sequence[Word]) -> Edit:
+    """All members of these words' sets, in any concept, join the first. So do the words."""
+    numbers = list(dict.fromkeys(number for word in words for number in word.sets))
+    if not numbers:
+        return new_set(project, words)
+    wordlist, gone = project.wordlist, set(numbers[1:])
+    rows = [wordlist.sets[number] for number in numbers]
+
+    def renumbered(found: Iterable[int], but: int = 0) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(m for n in found if (m := numbers[0] if n in gone else n) != but))
+
+    def joined(texts: Iterable[str]) -> str:
+        return "; ".join(dict.fromkeys(filter(None, texts)))
+
+    headings = dict.fromkeys(name for row in rows for name in row.extra)
+    merged = rows[0]._replace(
+        root=joined(row.root for row in rows),
+        donor=joined(row.donor for row in rows),
+        note=joined(row.note for row in rows),
+        related=tuple(n for row in rows for n in row.related),
+        possibly_related=tuple(n for row in rows for n in row.possibly_related),
+        extra={name: joined(row.extra.get(name, "") for row in rows) for name in headings},
+    )
+    changes = assign([word for word in words if not word.sets], numbers[0]).changes
+    changes += [
+        Change("word", word.id, word, word._replace(sets=renumbered(word.sets)))
+        for word in wordlist.words.values()
+        if not gone.isdisjoint(word.sets)
+    ]
+    for row in wordlist.sets.values():
+        new = merged if row.id == merged.id else row
+        if new is merged or row.related or row.possibly_related:
+            related, possibly = (renumbered(n, row.id) for n in (new.related, new.possibly_related))
+            changes.append(Change("cognate_set", row.id, row, new._replace(related=related, possibly_related=possibly)))
+    return Edit(f"Merge {counted(len(numbers), 'set')}", changes)
+
+
+def uncode(words: Sequence[Word]) -> Edit:
+    fields = {"sets": (), "parts": (), "unrelated": False, "loan": False, "doubt": False}
+    return Edit(f"Uncode {_these(words)}", _updated("word", words, **fields))
+
+
+def mark_unrelated(words: Sequence[Word]) -> Edit:
+    changes = _updated("word", words, sets=(), parts=(), unrelated=True, loan=False)
+    return Edit(f"Mark {_these(words)} unrelated", changes)
+
+
+def toggle(words: Sequence[Word], flag: Flag) -> Edit:
+    value = not all(getattr(word, flag) for word in words)
+    name = f"Mark {_these(words)} {'' if value else 'not '}{_FLAG_NAMES[flag]}"
+    return Edit(name, _updated("word", words, **{flag: value}))
+
+
+def add_word(project: Project, language: int, concept: int, form: str) -> Edit:
+    word = Word(project.next_id("word"), language, concept, _required(form, "A word needs a form."))
+    return Edit(f"Add ‘{word.form}’", [_added("word", word)])
+
+
+def set_form(word: Word, form: str) -> Edit:
+    form = _required(form, "A word needs a form. To take it out, use Remove Word.")
+    if form == word.form:
+        return Edit("", [])
+    # Segments that only spelled out the old form would now contradict the new one.
+    spelled_out = "".join(sounds(word)) == "".join(sounds(word._replace(segments="")))
+    changes = _updated(
+        "word",
+        [word],
+        form=form,
+        segments=" ".join(cut(form)) if word.segments and spelled_out else word.segments,
+        original=word.original or word.form,
+        extra={FIRST_FORM: word.form, **word.extra},
+    )
+    return Edit(f"Change ‘{word.form}’ to ‘{form}’", changes)
+
+
+def set_text(table: str, row: Any, field: str, text: str) -> Edit:
+    """Change a plain text field or, if there is none of that name, an extra column."""
+    text = text.strip() if field in ("comment", "note") else tidy(text)
+    if field in row._fields:
+        return Edit(f"Edit {field}", _updated(table, [row], **{field: text}))
+    name = field.removeprefix("extra:")
+    extra = {key: value for key, value in {**row.extra, name: text}.items() if value}
+    return Edit(f"Edit {name}", _updated(table, [row], extra=extra))
+
+
+def remove_words(words: Sequence[Word]) -> Edit:
+    return Edit(f"Remove {_these(words)}", _removed("word", words))
+
+
+def add_names(project: Project, kind: Kind, names: Sequence[str]) -> Edit:
+    names = _unused(project, kind, [name for name in names if tidy(name)])
+    make = Language if kind == "language" else Concept
+    rows = [make(number, name) for number, name in enumerate(names, project.next_id(kind))]
+    what = f"{kind} {names[0]}" if len(names) == 1 else counted(len(names), kind)
+    return Edit(f"Add {what}", [_added(kind, row) for row in rows])
+
+
+def rename(project: Project, kind: Kind, number: int, name: str) -> Edit:
+    row = project.tables[kind][number]
+    (name,) = _unused(project, kind, [_required(name, f"A {kind} needs a name.")], number)
+    if name == row.name:
+        return Edit("", [])
+    changes = _updated(kind, [row], name=name, extra={FIRST_NAME: row.name, **row.extra})
+    for view in project.tables["view"].values() if kind == "language" else ():
+        order, outgroup = (tuple(name if n == row.name else n for n in names) for names in (view.order, view.outgroup))
+        changes += _updated("view", [view], order=order, outgroup=outgroup)
+    return Edit(f"Rename {row.name} to {name}", changes)
+
+
+def remove(project: Project, kind: Kind, numbers: Sequence[int]) -> Edit:
+    """Their words go with them, and come back with undo."""
+    rows, doomed = [project.tables[kind][number] for number in numbers], set(numbers)
+    words = [word for word in project.wordlist.words.values() if getattr(word, kind) in doomed]
+    what = f"{kind} {rows[0].name}" if len(rows) == 1 else counted(len(rows), kind)
+    return Edit(f"Remove {what}", _removed("word", words) + _removed(kind, rows))
+
+
+def set_reviewed(concept: Concept, reviewed: bool) -> Edit:
+    name = f"Mark ‘{concept.name}’ {'reviewed' if reviewed else 'not reviewed'}"
+    return Edit(name, _updated("concept", [concept], reviewed=reviewed))
+
+
+def set_view(project: Project, name: str, view: View) -> Edit:
+    return Edit(name, [Change("view", view.id, project.tables["view"].get(view.id), view)])
+
+
+def remove_result(project: Project, number: int) -> Edit:
+    result = project.tables["result"][number]
+    return Edit(f"Remove {result.title}", _removed("result", [result]))
+
+
+def take_in(before: Dataset, merged: Dataset, name: str) -> Edit:
+    """What merging a file added to `before` or changed in it."""
+    old = as_tables(before)
+    changes = [
+        Change(table, number, old[table].get(number), row)
+        for table, rows in as_tables(merged).items()
+        for number, row in rows.items()
+        if row is not old[table].get(number)
+    ]
+    return Edit(f"Import {name}", changes)
+
+
+def _required(text: str, complaint: str) -> str:
+    if not tidy(text):
+        raise StammbaumError(complaint)
+    return tidy(text)
+
+
+def _unused(project: Project, kind: Kind, names: Sequence[str], but: int = 0) -> list[str]:
+    taken = {name_key(row.name) for row in project.tables[kind].values() if row.id != but}
+    for name in names:
+        if name_key(name) in taken:
+            raise StammbaumError(f"There is already a {kind} called ‘{tidy(name)}’.")
+        taken.add(name_key(name))
+    return [tidy(name) for name in names]

@@ -1,0 +1,212 @@
+"""An open project: its rows in memory, always equal to those on disk."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from stammbaum.model import fingerprint
+from stammbaum.model.dataset import Dataset
+from stammbaum.model.errors import concerning
+from stammbaum.model.result import Result, View
+from stammbaum.model.run import Run
+from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.project import store
+from stammbaum.project.lock import Lock
+from stammbaum.project.store import Change, Store, Tables
+
+_CHARACTERS, _DISTANCES = 1, 2
+
+
+def as_tables(data: Dataset) -> Tables:
+    """Results and origins that have no id yet are given one."""
+    matrices = {_CHARACTERS: data.characters, _DISTANCES: data.distances}
+    fresh = _fresh_id()
+    results = [row if row.id else replace(row, id=fresh + n) for n, row in enumerate(data.results)]
+    origins = [row if row.id else replace(row, id=fresh + n) for n, row in enumerate(data.origins)]
+    return {
+        "language": dict(data.wordlist.languages),
+        "concept": dict(data.wordlist.concepts),
+        "word": dict(data.wordlist.words),
+        "cognate_set": dict(data.wordlist.sets),
+        "view": dict(data.views),
+        "matrix": {number: matrix for number, matrix in matrices.items() if matrix},
+        "origin": {row.id: row for row in origins},
+        "result": {row.id: row for row in results},
+    }
+
+
+def _fresh_id() -> int:
+    """Results come and go outside the history, so an id must never be used again."""
+    return time.time_ns() // 1000
+
+
+def _as_dataset(title: str, tables: Tables) -> Dataset:
+    return Dataset(
+        title,
+        Wordlist(tables["language"], tables["concept"], tables["word"], tables["cognate_set"]),
+        tables["matrix"].get(_CHARACTERS),
+        tables["matrix"].get(_DISTANCES),
+        tuple(tables["result"].values()),
+        tables["view"],
+        tuple(tables["origin"].values()),
+        is_project=True,
+    )
+
+
+def load(path: Path, run: Run) -> Dataset:
+    """A project's content, even while a window has it open."""
+    with closing(Store(path)) as file:
+        tables = file.load(run)
+        return _as_dataset(file.title, tables)
+
+
+def save(data: Dataset, path: Path, run: Run) -> None:
+    with Lock(path):
+        store.create(path, data.title, as_tables(data), run)
+
+
+class Project:
+    def __init__(self, path: Path, run: Run | None = None, content: Dataset | None = None) -> None:
+        """Open the project at `path`, or create it there if `content` is given."""
+        run = run or Run()
+        with ExitStack() as undo, concerning(path):
+            if content is None:
+                path.stat()
+            self._lock = undo.enter_context(Lock(path))
+            if content is not None:
+                self.tables = as_tables(content)
+                store.create(path, content.title, self.tables, run)
+            self._store = undo.enter_context(closing(Store(path)))
+            if content is None:
+                self.tables = self._store.load(run)
+            self._by_concept: dict[int, set[int]] = defaultdict(set)
+            for word in self.tables["word"].values():
+                self._by_concept[word.concept].add(word.id)
+            data = _as_dataset("", self.tables)
+            self._fingerprints = {aspect: data.fingerprint(aspect) for aspect in fingerprint.ASPECTS}
+            undo.pop_all()
+
+    @property
+    def path(self) -> Path:
+        return self._store.path
+
+    @property
+    def title(self) -> str:
+        return self._store.title
+
+    @property
+    def data(self) -> Dataset:
+        """The live content, for the thread that edits. Other threads take a `snapshot`."""
+        return replace(_as_dataset(self.title, self.tables), fingerprints=self._fingerprints)
+
+    @property
+    def wordlist(self) -> Wordlist:
+        return Wordlist(*(self.tables[name] for name in ("language", "concept", "word", "cognate_set")))
+
+    def snapshot(self) -> Dataset:
+        tables = {name: rows.copy() for name, rows in self.tables.items()}
+        return replace(_as_dataset(self.title, tables), fingerprints=dict(self._fingerprints))
+
+    def words_of(self, concept: int) -> list[Word]:
+        return [self.tables["word"][number] for number in sorted(self._by_concept[concept])]
+
+    def next_id(self, table: str) -> int:
+        return next(reversed(self.tables[table]), 0) + 1
+
+    @property
+    def revision(self) -> int:
+        """Counts every write since the project was made."""
+        return self._store.revision
+
+    @property
+    def undo_name(self) -> str | None:
+        return self._store.steps[self._store.position - 1] if self._store.position else None
+
+    @property
+    def redo_name(self) -> str | None:
+        return next(iter(self._store.steps[self._store.position : self._store.position + 1]), None)
+
+    def apply(self, name: str, changes: Sequence[Change]) -> list[Change]:
+        """Make one undoable step. If it cannot be written, nothing changes."""
+        changes = [change for change in changes if change.before != change.after]
+        if changes:
+            self._store.write(changes, name=name)
+        return self._show(changes)
+
+    def undo(self) -> list[Change]:
+        if not self.undo_name:
+            return []
+        step = self._store.step(self._store.position)
+        changes = [change.reversed() for change in reversed(step)]
+        self._store.write(changes, move=-1)
+        return self._show(changes)
+
+    def redo(self) -> list[Change]:
+        if not self.redo_name:
+            return []
+        changes = self._store.step(self._store.position + 1)
+        self._store.write(changes, move=1)
+        return self._show(changes)
+
+    def keep_result(self, result: Result, view: View | None = None) -> list[Change]:
+        """Store a new result, or replace the one with its id. Computing is no step to undo."""
+        number = result.id or max(_fresh_id(), self.next_id("result"))
+        changes = [Change("result", number, None, replace(result, id=number))]
+        if view:
+            changes.append(Change("view", number, None, view._replace(id=number)))
+        self._store.write(changes)
+        return self._show(changes)
+
+    def _show(self, changes: list[Change]) -> list[Change]:
+        """Bring memory into line with what was just written."""
+        changes = [c._replace(before=self.tables[c.table].get(c.id)) for c in changes]
+        unsorted = set()
+        for table, number, before, after in changes:
+            rows = self.tables[table]
+            if table == "word" and before:
+                self._by_concept[before.concept].discard(number)
+            if after is None:
+                rows.pop(number, None)
+                continue
+            if before is None and number < next(reversed(rows), 0):
+                unsorted.add(table)
+            rows[number] = after
+            if table == "word":
+                self._by_concept[after.concept].add(number)
+        for table in unsorted:
+            self.tables[table] = dict(sorted(self.tables[table].items()))
+        removed, added = [c.before for c in changes], [c.after for c in changes]
+        for aspect, old in self._fingerprints.items():
+            self._fingerprints[aspect] = fingerprint.updated(old, aspect, removed, added)
+        if any(change.table == "matrix" for change in changes):
+            matrices = _as_dataset("", self.tables).fingerprint(fingerprint.MATRICES)
+            self._fingerprints[fingerprint.MATRICES] = matrices
+        return changes
+
+    def save_as(self, path: Path) -> None:
+        """Go on in a copy that has the whole history. The old file stays as it is."""
+        if path.exists() and self.path.exists() and path.samefile(self.path):
+            return
+        with ExitStack() as undo:
+            lock = undo.enter_context(Lock(path))
+            self._store.copy_to(path, path.stem)
+            moved = Store(path)
+            undo.pop_all()
+        self.close()
+        self._lock, self._store = lock, moved
+
+    def close(self) -> None:
+        self._store.close()
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
