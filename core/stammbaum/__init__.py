@@ -6,7 +6,17 @@ from stammbaum.model.errors import Ambiguous, StammbaumError
 from stammbaum.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from stammbaum.api import convert, distances, draw, import_into, info, network, read, tree
+    from stammbaum.api import (
+        convert,
+        distances,
+        draw,
+        example,
+        import_into,
+        info,
+        network,
+        read,
+        tree,
+    )
 
 __all__ = [
     "Ambiguous",
@@ -15,6 +25,7 @@ __all__ = [
     "convert",
     "distances",
     "draw",
+    "example",
     "import_into",
     "info",
     "network",

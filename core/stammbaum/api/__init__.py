@@ -3,6 +3,17 @@
 from stammbaum.api.compute import distances, network, tree
 from stammbaum.api.describe import info
 from stammbaum.api.drawing import draw
+from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
 
-__all__ = ["convert", "distances", "draw", "import_into", "info", "network", "read", "tree"]
+__all__ = [
+    "convert",
+    "distances",
+    "draw",
+    "example",
+    "import_into",
+    "info",
+    "network",
+    "read",
+    "tree",
+]

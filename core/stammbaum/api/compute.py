@@ -50,7 +50,9 @@ def command(name: str) -> Command:
         return result
 
     compute.__name__ = compute.__qualname__ = name
-    compute.__doc__ = f"{COMMANDS[name].help.capitalize()}. Other keywords are the method's settings."
+    compute.__doc__ = (
+        f"{COMMANDS[name].help.capitalize()}. Other keywords are the method's settings."
+    )
     return compute
 
 

@@ -60,5 +60,7 @@ def counts(data: Dataset) -> dict[str, int]:
         if isinstance(value, SplitSystem):
             found["splits"] = len(value.weights)
         elif isinstance(value, Tree | TreeSample):
-            found["trees"] = found.get("trees", 0) + (1 if isinstance(value, Tree) else len(value.trees))
+            found["trees"] = found.get("trees", 0) + (
+                1 if isinstance(value, Tree) else len(value.trees)
+            )
     return found

@@ -29,7 +29,9 @@ def chosen_figure(
     results = data.results if number is None else data.results[number - 1 : number]
     drawable = [result for result in results if not isinstance(result.value, DistanceMatrix)]
     if not drawable:
-        raise StammbaumError("There is no tree or network to draw. Make one with ‘tree’ or ‘network’.")
+        raise StammbaumError(
+            "There is no tree or network to draw. Make one with ‘tree’ or ‘network’."
+        )
     result = drawable[-1]
     view = data.views.get(result.id) or first_view(result)
     if outgroup:
@@ -56,7 +58,16 @@ def draw(
     alone = Dataset(results=(replace(figure, id=1, inputs={}),), views={1: view._replace(id=1)})
     with tempfile.TemporaryDirectory() as folder:
         project.save(alone, path := Path(folder) / "figure.stammbaum", Run())
-        command = ["-P", "-X", "utf8", "-m", "stammbaum_app", "draw", str(path), f"--out={Path(out)}"]
+        command = [
+            "-P",
+            "-X",
+            "utf8",
+            "-m",
+            "stammbaum_app",
+            "draw",
+            str(path),
+            f"--out={Path(out)}",
+        ]
         done = subprocess.run([sys.executable, *command], capture_output=True, encoding="utf-8")
     if done.returncode:
         raise StammbaumError(done.stderr.strip().removeprefix("stammbaum: "))

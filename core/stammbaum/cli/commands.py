@@ -32,7 +32,9 @@ def say(message: str) -> None:
 
 def _progress(stage: str, share: float | None) -> None:
     if sys.stderr.isatty():
-        print(f"\r\033[K{stage}…", "" if share is None else f"{share:.0%}", end="\r", file=sys.stderr)
+        print(
+            f"\r\033[K{stage}…", "" if share is None else f"{share:.0%}", end="\r", file=sys.stderr
+        )
 
 
 def print_json(facts: dict[str, Any]) -> None:
@@ -60,36 +62,55 @@ def add_all(commands: Commands) -> None:
             "--method",
             choices=[method.name for method in methods],
             type=str.lower,
-            help=" ".join(f"{m.name}: {m.description}" for m in methods) + f" Default: {about.default_method}.",
+            help=" ".join(f"{m.name}: {m.description}" for m in methods)
+            + f" Default: {about.default_method}.",
         )
-        parser.add_argument("-o", "--out", help="the file to write; otherwise the result is printed")
+        parser.add_argument(
+            "-o", "--out", help="the file to write; otherwise the result is printed"
+        )
         _add_writing(parser)
         parser.add_argument("--seed", type=int, default=DEFAULT_SEED, metavar="N")
         parser.add_argument("--threads", type=int, metavar="N")
-        fields = {n: field for method in methods for n, field in method.settings.model_fields.items()}
+        fields = {
+            n: field for method in methods for n, field in method.settings.model_fields.items()
+        }
         add_fields(parser.add_argument_group("settings"), fields)
         parser.set_defaults(run=partial(_compute, name, list(fields)))
 
 
-def _add(commands: Commands, name: str, about: str, *, project: bool = False) -> argparse.ArgumentParser:
+def _add(
+    commands: Commands, name: str, about: str, *, project: bool = False
+) -> argparse.ArgumentParser:
     parser = commands.add_parser(name, help=about, description=about[0].upper() + about[1:] + ".")
     if project:
         parser.add_argument("project", metavar="PROJECT")
     parser.add_argument("files", metavar="FILE", nargs="+", help=_FILE)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    group = parser.add_argument_group("reading a table", "Whatever is not given is guessed from the cells.")
-    group.add_argument("--reading", metavar="JSON", help="a file of these options, as info --json prints")
+    group = parser.add_argument_group(
+        "reading a table", "Whatever is not given is guessed from the cells."
+    )
+    group.add_argument(
+        "--reading", metavar="JSON", help="a file of these options, as info --json prints"
+    )
     add_fields(group, Reading.model_fields)
     return parser
 
 
 def _add_writing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--for", dest="program", choices=PROGRAMS, type=str.lower, help="the program that will read it")
+    parser.add_argument(
+        "--for",
+        dest="program",
+        choices=PROGRAMS,
+        type=str.lower,
+        help="the program that will read it",
+    )
     parser.add_argument("--replace", action="store_true", help="overwrite an existing project")
 
 
 def _reading(arguments: argparse.Namespace) -> Reading:
-    return Reading.checked(as_reading(arguments.reading).plain() | given(arguments, Reading.model_fields))
+    return Reading.checked(
+        as_reading(arguments.reading).plain() | given(arguments, Reading.model_fields)
+    )
 
 
 def _read(arguments: argparse.Namespace) -> Dataset:
@@ -98,7 +119,9 @@ def _read(arguments: argparse.Namespace) -> Dataset:
         if origin.notes:
             say(f"{origin.name}: {' '.join(origin.notes)}")
         if origin.skipped:
-            say(f"{origin.name}: Rows or cells skipped: {len(origin.skipped):,}; ‘stammbaum info’ lists them.")
+            say(
+                f"{origin.name}: Rows or cells skipped: {len(origin.skipped):,}; ‘stammbaum info’ lists them."
+            )
     return data
 
 
@@ -114,8 +137,14 @@ def _info(arguments: argparse.Namespace) -> None:
         f"{number}. {result['title']}{' (out of date)' * result['out_of_date']}. {result['summary']}"
         for number, result in enumerate(facts["results"], 1)
     ]
-    skipped = [f"{cell['place']}: {cell['reason']}: {cell['text'][:60]!r}" for cell in facts["skipped"]]
-    for heading, lines in (("How it was read", facts["notes"]), ("Skipped", skipped), ("Results", results)):
+    skipped = [
+        f"{cell['place']}: {cell['reason']}: {cell['text'][:60]!r}" for cell in facts["skipped"]
+    ]
+    for heading, lines in (
+        ("How it was read", facts["notes"]),
+        ("Skipped", skipped),
+        ("Results", results),
+    ):
         if lines:
             print(f"\n{heading}", *lines, sep="\n  ")
     return None
@@ -129,7 +158,9 @@ def _convert(arguments: argparse.Namespace) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    found = api.import_into(arguments.project, arguments.files, dry_run=arguments.dry_run, reading=_reading(arguments))
+    found = api.import_into(
+        arguments.project, arguments.files, dry_run=arguments.dry_run, reading=_reading(arguments)
+    )
     totals = Counter(difference.kind for difference in found)
     if arguments.json:
         return print_json({"counts": totals, "differences": [row._asdict() for row in found]})
@@ -148,10 +179,19 @@ def _compute(name: str, settings: list[str], arguments: argparse.Namespace) -> N
     say(f"{result.title}. {result.summary}")
     for warning in result.warnings:
         say(f"Warning: {warning}")
-    text = "" if arguments.out else render(as_dataset(result), COMMANDS[name].extension, arguments.program).decode()
+    text = (
+        ""
+        if arguments.out
+        else render(as_dataset(result), COMMANDS[name].extension, arguments.program).decode()
+    )
     if arguments.json:
-        about = {key: getattr(result, key) for key in ("method", "settings", "seed", "summary", "warnings")}
+        about = {
+            key: getattr(result, key)
+            for key in ("method", "settings", "seed", "summary", "warnings")
+        }
         output = {"output": arguments.out} if arguments.out else {"text": text}
-        print_json({**about, **({"score": None} if name == "tree" else {}), **result.facts, **output})
+        print_json(
+            {**about, **({"score": None} if name == "tree" else {}), **result.facts, **output}
+        )
     else:
         sys.stdout.write(text)

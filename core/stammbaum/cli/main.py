@@ -13,11 +13,10 @@ from stammbaum.cli import commands
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.version import VERSION
 
+MoreCommands = Callable[[commands.Commands], None] | None
 
-def main(arguments: Sequence[str], more_commands: Callable[[commands.Commands], None] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, commands.Commands]:
     parser = argparse.ArgumentParser(
         prog="stammbaum",
         description="Cognates, trees and split networks. With no command, or just a FILE, the window opens.",
@@ -27,7 +26,18 @@ def main(arguments: Sequence[str], more_commands: Callable[[commands.Commands], 
     commands.add_all(subparsers)
     if more_commands:
         more_commands(subparsers)
-    parsed = parser.parse_args(arguments)
+    return parser, subparsers
+
+
+def command_names(more_commands: MoreCommands = None) -> list[str]:
+    return list(_parser(more_commands)[1].choices)
+
+
+def main(arguments: Sequence[str], more_commands: MoreCommands = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    parsed = _parser(more_commands)[0].parse_args(arguments)
     # Rows hold no cycles, and looking for some among millions of them is slow.
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000, 50, 1000)

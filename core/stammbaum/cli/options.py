@@ -33,7 +33,11 @@ def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo
 
 def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     values = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    pairs = [n for n, value in values.items() if isinstance(value, list) and value and isinstance(value[0], tuple)]
+    pairs = [
+        n
+        for n, value in values.items()
+        if isinstance(value, list) and value and isinstance(value[0], tuple)
+    ]
     return values | {name: dict(values[name]) for name in pairs}
 
 

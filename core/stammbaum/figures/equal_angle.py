@@ -9,7 +9,9 @@ from stammbaum.model import limits
 from stammbaum.model.arrays import Floats, Ints
 
 
-def equal_angle(languages: tuple[str, ...], arcs: Ints, weights: Floats, support: Floats) -> Drawing:
+def equal_angle(
+    languages: tuple[str, ...], arcs: Ints, weights: Floats, support: Floats
+) -> Drawing:
     """Walk round the circle, keeping the path from the origin to the current language.
 
     The path has one edge per open arc. An arc that ends under others is lifted over them, and

@@ -14,7 +14,11 @@ _MOST_TRIED = 400
 # Ways to move a label from its tip, nearest first: (lines of text outward, turn in radians).
 _MOVES = np.array(
     sorted(
-        ((out, turn) for out in (0.45, 1.0, 1.7, 2.5, 3.4, 4.4, 5.5) for turn in (0, 0.3, -0.3, 0.65, -0.65, 1.05, -1.05)),
+        (
+            (out, turn)
+            for out in (0.45, 1.0, 1.7, 2.5, 3.4, 4.4, 5.5)
+            for turn in (0, 0.3, -0.3, 0.65, -0.65, 1.05, -1.05)
+        ),
         key=lambda move: move[0] + 1.4 * abs(move[1]),
     )
 )
@@ -38,9 +42,9 @@ def in_rows(tips: Floats, height: float, wanted: Iterable[int]) -> list[Label]:
     for language in wanted:
         x, y = points[language]
         slot = int(y // height)
-        if all(abs(taken.get(near, math.inf) - y) > 0.85 * height for near in (slot - 1, slot + 1)) and (
-            abs(taken.get(slot, math.inf) - y) > 0.85 * height
-        ):
+        if all(
+            abs(taken.get(near, math.inf) - y) > 0.85 * height for near in (slot - 1, slot + 1)
+        ) and (abs(taken.get(slot, math.inf) - y) > 0.85 * height):
             taken[slot] = y
             labels.append(Label(language, x + 0.45 * height, y))
     return labels
@@ -63,7 +67,10 @@ def beside_tips(
     reach = _MOVES[:, 0] * height
     for language, _ in zip(wanted, range(_MOST_TRIED), strict=False):
         (x, y), width = tips[language], widths[language]
-        cos, sin = np.cos(directions[language] + _MOVES[:, 1]), np.sin(directions[language] + _MOVES[:, 1])
+        cos, sin = (
+            np.cos(directions[language] + _MOVES[:, 1]),
+            np.sin(directions[language] + _MOVES[:, 1]),
+        )
         end_x, end_y = x + reach * cos, y + reach * sin
         x0 = end_x + (np.clip(3 * cos, -1, 1) - 1) * width / 2
         y0 = end_y + (np.clip(3 * sin, -1, 1) * (abs(cos) < 0.45) - 1) * height / 2
@@ -88,16 +95,21 @@ def beside_tips(
 
 
 def _overlap(a: Floats, b: Floats) -> Bools:
-    return ((a[:, None, :2] < b[:, 2:]) & (a[:, None, 2:] > b[:, :2])).all(axis=2).any(axis=1)
+    return np.any(np.all((a[:, None, :2] < b[:, 2:]) & (a[:, None, 2:] > b[:, :2]), axis=2), axis=1)
 
 
 def _cross(boxes: Floats, lines: Floats) -> Bools:
     """Boxes by lines: whether they meet, by the separating-axis test."""
-    half, middle = (boxes[:, None, 2:] - boxes[:, None, :2]) / 2, (boxes[:, None, 2:] + boxes[:, None, :2]) / 2
+    half, middle = (
+        (boxes[:, None, 2:] - boxes[:, None, :2]) / 2,
+        (boxes[:, None, 2:] + boxes[:, None, :2]) / 2,
+    )
     along = (lines[:, 2:] - lines[:, :2]) / 2
     gap = lines[:, :2] + along - middle
     sideways = abs(gap[..., 0] * along[:, 1] - gap[..., 1] * along[:, 0])
-    return (abs(gap) < half + abs(along)).all(axis=2) & (sideways <= (half * abs(along[:, ::-1])).sum(axis=2))
+    return (abs(gap) < half + abs(along)).all(axis=2) & (
+        sideways <= (half * abs(along[:, ::-1])).sum(axis=2)
+    )
 
 
 def ring_radius(languages: int, height: float) -> float:

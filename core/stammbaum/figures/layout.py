@@ -50,7 +50,9 @@ def lay_out(result: Result, view: View) -> Drawing:
     tree = shown_tree(value, view)
     drawing = _unrooted(tree) if view.unrooted else _rectangular(tree)
     unrooted = not (value if isinstance(value, Tree) else value.trees[0]).rooted
-    note = "The tree is unrooted; its root here is only for display." * (unrooted and not view.unrooted)
+    note = "The tree is unrooted; its root here is only for display." * (
+        unrooted and not view.unrooted
+    )
     return replace(drawing, to_scale=tree.has_lengths, note=note)
 
 
@@ -72,7 +74,17 @@ def _rectangular(tree: Tree) -> Drawing:
     # Split i is the branch above node i + 1, which makes the root's join NO_SPLIT.
     splits = np.concatenate([np.arange(len(branches)), np.array(forks) + NO_SPLIT])
     tips = np.column_stack([x, y])[tree.leaves]
-    return Drawing(tree.languages, tree.spans[1:], tree.length[1:], tree.support[1:], lines, splits, lines, tips, None)
+    return Drawing(
+        tree.languages,
+        tree.spans[1:],
+        tree.length[1:],
+        tree.support[1:],
+        lines,
+        splits,
+        lines,
+        tips,
+        None,
+    )
 
 
 def _unrooted(tree: Tree) -> Drawing:
@@ -87,7 +99,9 @@ def _network(splits: SplitSystem, like: tuple[str, ...]) -> Drawing:
     order = _turned_like(splits.languages, like)
     drawn, arcs = splits.arcs(order)
     support = np.full(len(drawn), np.nan) if splits.support is None else splits.support[drawn]
-    drawing = equal_angle(tuple(splits.languages[n] for n in order), arcs, splits.weights[drawn], support)
+    drawing = equal_angle(
+        tuple(splits.languages[n] for n in order), arcs, splits.weights[drawn], support
+    )
     note = "Boxes show conflicting signal. Inner points are not ancestors."
     if missed := len(splits.weights) - len(drawn):
         note += f" Not drawn, because they do not fit one circle: {counted(missed, 'split')}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,17 +58,34 @@ class Scene:
         length = max(step * unit for step in (1, 2, 5) if step * unit <= wanted * 1.001)
         return length, length * self.frame.scale[0]
 
+    def band(self, top: float, bottom: float) -> Scene:
+        """What lies between two heights, for one page of several."""
+        heights = self.lines[:, 1::2]
+        within = (heights.max(axis=1) >= top) & (heights.min(axis=1) <= bottom)
+        return replace(
+            self,
+            lines=self.lines[within],
+            line_split=self.line_split[within],
+            labels=[label for label in self.labels if top <= label.y < bottom],
+            numbers=[number for number in self.numbers if top <= number[2] < bottom],
+        )
+
     def split_at(self, x: float, y: float, within: float) -> int:
         if not len(self.lines):
             return NO_SPLIT
         start, along = self.lines[:, :2] - (x, y), self.lines[:, 2:] - self.lines[:, :2]
-        share = np.clip(-(start * along).sum(axis=1) / np.fmax(np.square(along).sum(axis=1), 1e-12), 0, 1)
+        share = np.clip(
+            -(start * along).sum(axis=1) / np.fmax(np.square(along).sum(axis=1), 1e-12), 0, 1
+        )
         distance = np.hypot(*(start + share[:, None] * along).T)
         return int(self.line_split[distance.argmin()]) if distance.min() <= within else NO_SPLIT
 
     def language_at(self, x: float, y: float, within: float) -> int | None:
         for label in self.labels:
-            if 0 <= x - label.x <= self.lettering.widths[label.language] and abs(y - label.y) <= self.lettering.height / 2:
+            if (
+                0 <= x - label.x <= self.lettering.widths[label.language]
+                and abs(y - label.y) <= self.lettering.height / 2
+            ):
                 return label.language
         distance = np.hypot(*(self.tips - (x, y)).T)
         return int(distance.argmin()) if distance.min() <= within else None
@@ -84,17 +101,41 @@ def fitted(drawing: Drawing, lettering: Lettering, size: tuple[float, float]) ->
         row = min(max(size[1] - 4 * line, line) / extent[1], 2.4 * line)
         scale = np.array([max(room.min(), 1e-9), row])
         return Frame(size, scale, (line, (size[1] - 2 * line - row * extent[1]) / 2) - low * scale)
-    margin = (min(np.quantile(lettering.widths, 0.8) + 1.5 * line, size[0] / 5), min(3 * line, size[1] / 6))
+    margin = (
+        min(np.quantile(lettering.widths, 0.8) + 1.5 * line, size[0] / 5),
+        min(3 * line, size[1] / 6),
+    )
     scale = np.full(2, ((np.array(size) - 2 * np.array(margin)) / extent).min())
     return Frame(size, scale, np.array(size) / 2 - (low + high) / 2 * scale)
 
 
-def compose(drawing: Drawing, lettering: Lettering, frame: Frame, first: Sequence[int] = ()) -> Scene:
+def kept_in_sight(drawing: Drawing, lettering: Lettering, frame: Frame) -> Frame:
+    """The nearest frame in which the drawing is neither tiny, nor huge, nor off the picture."""
+    whole, size = fitted(drawing, lettering, frame.size), np.array(frame.size)
+    if drawing.directions is None:
+        line = lettering.height
+        row = np.clip(frame.scale[1], whole.scale[1], max(4 * line, whole.scale[1]))
+        spare = size[1] - 3 * line - row * (len(drawing.languages) - 1)
+        top = (
+            np.clip(frame.shift[1], min(spare, line), line) if spare < line else (spare + line) / 2
+        )
+        return Frame(frame.size, np.array([whole.scale[0], row]), np.array([whole.shift[0], top]))
+    scale = np.full(2, np.clip(frame.scale[0], whole.scale[0] / 2, whole.scale[0] * 500))
+    low, high = np.reshape(drawing.bounds(), (2, 2))
+    middle = np.clip((size / 2 - frame.shift) / frame.scale, low, high)
+    return Frame(frame.size, scale, size / 2 - middle * scale)
+
+
+def compose(
+    drawing: Drawing, lettering: Lettering, frame: Frame, first: Sequence[int] = ()
+) -> Scene:
     """Where names compete for room, the languages in `first` win."""
     tips, lines = frame.place(drawing.tips), frame.place(drawing.lines)
     shown = _in_view(lines, frame)
     left = -lettering.widths if drawing.directions is None else 0
-    visible = np.flatnonzero((tips[:, 0] >= left) & (tips[:, 1] >= 0) & (tips <= frame.size).all(axis=1))
+    visible = np.flatnonzero(
+        (tips[:, 0] >= left) & (tips[:, 1] >= 0) & (tips <= frame.size).all(axis=1)
+    )
     if drawing.directions is not None:
         # Outer tips first: they have the fewest places, and their names hide no others.
         middle = frame.place(drawing.tips.mean(axis=0))
@@ -106,10 +147,22 @@ def compose(drawing: Drawing, lettering: Lettering, frame: Frame, first: Sequenc
     else:
         outline = frame.place(drawing.outline)
         obstacles = outline[_in_view(outline, frame)]
-        placed = labels.beside_tips(tips, drawing.directions, *lettering, obstacles, frame.size, wanted)
+        placed = labels.beside_tips(
+            tips, drawing.directions, *lettering, obstacles, frame.size, wanted
+        )
     numbers = _support(drawing, lines, frame, lettering.height)
     unnamed = len(wanted) - len(placed)
-    return Scene(drawing, frame, lettering, lines[shown], drawing.line_split[shown], tips, placed, numbers, unnamed)
+    return Scene(
+        drawing,
+        frame,
+        lettering,
+        lines[shown],
+        drawing.line_split[shown],
+        tips,
+        placed,
+        numbers,
+        unnamed,
+    )
 
 
 def page(drawing: Drawing, lettering: Lettering) -> Scene:
@@ -117,10 +170,16 @@ def page(drawing: Drawing, lettering: Lettering) -> Scene:
     count, line = len(drawing.languages), lettering.height
     low, high = np.reshape(drawing.bounds(), (2, 2))
     if drawing.directions is None:
-        size = (max(_PAGE_WIDTH, 2.2 * lettering.widths.max()), (count * (1.5 if count < 40 else 1.05) + 4) * line)
+        size = (
+            max(_PAGE_WIDTH, 2.2 * lettering.widths.max()),
+            (count * (1.5 if count < 40 else 1.05) + 4) * line,
+        )
         return compose(drawing, lettering, fitted(drawing, lettering, size))
     extent = np.fmax(high - low, 1e-9)
-    size = (_PAGE_WIDTH, _PAGE_WIDTH * float(np.clip(0.72 * extent[1] / extent[0] + 0.12, 0.35, 1.25)))
+    size = (
+        _PAGE_WIDTH,
+        _PAGE_WIDTH * float(np.clip(0.72 * extent[1] / extent[0] + 0.12, 0.35, 1.25)),
+    )
     scene = compose(drawing, lettering, fitted(drawing, lettering, size))
     if not scene.unnamed:
         return scene
@@ -131,7 +190,17 @@ def page(drawing: Drawing, lettering: Lettering) -> Scene:
     frame = Frame((2 * centre[0], 2 * centre[1] + line), scale, centre - middle * scale)
     tips = frame.place(drawing.tips)
     placed = labels.on_ring(tips, drawing.directions, *lettering, centre, radius)
-    return Scene(drawing, frame, lettering, frame.place(drawing.lines), drawing.line_split, tips, placed, [], 0)
+    return Scene(
+        drawing,
+        frame,
+        lettering,
+        frame.place(drawing.lines),
+        drawing.line_split,
+        tips,
+        placed,
+        [],
+        0,
+    )
 
 
 def _in_view(lines: Floats, frame: Frame) -> Ints:
@@ -139,7 +208,9 @@ def _in_view(lines: Floats, frame: Frame) -> Ints:
     return np.flatnonzero(((high >= 0) & (low <= frame.size)).all(axis=1))
 
 
-def _support(drawing: Drawing, lines: Floats, frame: Frame, height: float) -> list[tuple[str, float, float]]:
+def _support(
+    drawing: Drawing, lines: Floats, frame: Frame, height: float
+) -> list[tuple[str, float, float]]:
     """Above each branch of a rectangular tree, where there is room."""
     if drawing.directions is not None or frame.scale[1] < height:
         return []

@@ -13,7 +13,9 @@ _FACTS = {"Latitude": slice(2, 10), "Longitude": slice(10, 18), "ISO 639-3": sli
 
 
 def looks_like(text: str) -> bool:
-    return bool(re.search(r"^[^\s{]++\{[^}\n]*+\}\s*\n.*\n\d+\.? .*//", text[:20_000], re.MULTILINE))
+    return bool(
+        re.search(r"^[^\s{]++\{[^}\n]*+\}\s*\n.*\n\d+\.? .*//", text[:20_000], re.MULTILINE)
+    )
 
 
 def read(text: str, name: str) -> Dataset:

@@ -68,7 +68,9 @@ class Builder:
         limits.require_within(number, limits.WORDS, "words")
         self.words[number] = Word(number, language, concept, tidy(form), **fields)
 
-    def cell(self, language: int, concept: int, text: str, forms: Iterable[str], **fields: Any) -> None:
+    def cell(
+        self, language: int, concept: int, text: str, forms: Iterable[str], **fields: Any
+    ) -> None:
         """The synonyms of one cell."""
         for place, form in enumerate(forms):
             original = "" if text == tidy(form) else text

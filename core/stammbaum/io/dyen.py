@@ -48,7 +48,9 @@ def read(text: str, name: str) -> Dataset:
                 concept,
                 cell,
                 split_synonyms(cell, ",") or ["?"],
-                sets=() if code == _UNIQUE else (builder.cognate_set((concept, code), f"{code:03}"),),
+                sets=()
+                if code == _UNIQUE
+                else (builder.cognate_set((concept, code), f"{code:03}"),),
                 unrelated=code == _UNIQUE,
                 doubt=100 <= code < 200 or code >= 400,
             )

@@ -12,7 +12,16 @@ from stammbaum.io.builder import described
 from stammbaum.io.tables.reading import SENTENCES
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import Ambiguous
-from stammbaum.model.wordlist import FIRST_FORM, FIRST_NAME, Concept, Language, Status, Word, Wordlist, name_key
+from stammbaum.model.wordlist import (
+    FIRST_FORM,
+    FIRST_NAME,
+    Concept,
+    Language,
+    Status,
+    Word,
+    Wordlist,
+    name_key,
+)
 
 Named = TypeVar("Named", Language, Concept)
 _CODING = ("sets", "parts", "unrelated", "loan", "doubt")
@@ -77,7 +86,9 @@ class _Merger:
             self._update(known, word) if known else self._insert(word)
         self._carry_links()
 
-    def _match_names(self, table: dict[int, Named], new: Mapping[int, Named], kind: str) -> dict[int, int]:
+    def _match_names(
+        self, table: dict[int, Named], new: Mapping[int, Named], kind: str
+    ) -> dict[int, int]:
         # A row that was renamed here is still known by the name it had in the file.
         named = {name_key(row.extra.get(FIRST_NAME, "")): row.id for row in table.values()}
         named |= {name_key(row.name): row.id for row in table.values()}
@@ -115,7 +126,9 @@ class _Merger:
         """A set of the file is the set here that most of its known words are in."""
         votes: Counter[tuple[int, int]] = Counter()
         for word, known in pairs:
-            for ours, theirs in ((known.sets, word.sets), (known.parts, word.parts)) if known else ():
+            for ours, theirs in (
+                ((known.sets, word.sets), (known.parts, word.parts)) if known else ()
+            ):
                 votes.update((b, a) for a, b in zip(ours, theirs, strict=False) if a and b)
         same = {theirs: ours for (theirs, ours), _ in reversed(votes.most_common())}
         if votes:
@@ -133,7 +146,9 @@ class _Merger:
             if (key := (word.concept, self.new.sets[number].key)) in coded
         }
         if same and not across_files:
-            question = "The file has no coded word in common with the data, but uses the same codes."
+            question = (
+                "The file has no coded word in common with the data, but uses the same codes."
+            )
             raise Ambiguous(question, "across_files", SENTENCES["across_files"])
         return same if across_files == "shared" else {}
 
@@ -146,7 +161,11 @@ class _Merger:
     def _carry_links(self) -> None:
         for theirs, ours in self._fresh_sets.items():
             links: dict[str, Any] = {
-                kind: tuple(self._same_set[n] for n in getattr(self.new.sets[theirs], kind) if n in self._same_set)
+                kind: tuple(
+                    self._same_set[n]
+                    for n in getattr(self.new.sets[theirs], kind)
+                    if n in self._same_set
+                )
                 for kind in ("related", "possibly_related")
             }
             self.sets[ours] = self.sets[ours]._replace(**links)
@@ -172,9 +191,12 @@ class _Merger:
             row = row._replace(**{name: getattr(coded, name) for name in _CODING})
             self.differences.append(Difference("Coding added", where, "", word.form))
         elif word.status is not Status.UNCODED and (
-            word.status is not known.status or set(known.sets) != {self._same_set.get(n) for n in word.sets}
+            word.status is not known.status
+            or set(known.sets) != {self._same_set.get(n) for n in word.sets}
         ):
-            self.differences.append(Difference("Coded differently; ours is kept", where, known.form))
+            self.differences.append(
+                Difference("Coded differently; ours is kept", where, known.form)
+            )
         filled_in = {"comment": word.comment}
         if row.form == word.form:
             filled_in |= {"segments": word.segments, "alignment": word.alignment}
@@ -194,4 +216,6 @@ def _same_source(known: Word, word: Word) -> bool:
 
 def _corrected(known: Word, word: Word) -> bool:
     """A new spelling of the same word keeps its coding; another word must not inherit it."""
-    return SequenceMatcher(None, known.form, word.form).ratio() >= (0.3 if word.key and word.key == known.key else 0.6)
+    return SequenceMatcher(None, known.form, word.form).ratio() >= (
+        0.3 if word.key and word.key == known.key else 0.6
+    )

@@ -57,7 +57,9 @@ def _title(path: Path) -> str:
     return path.parent.name if path.name == "cldf" else path.name.partition(".")[0] or path.name
 
 
-def _contents(given: Path | Source, reading: Reading, run: Run, files: list[Path]) -> list[Dataset | Sheet]:
+def _contents(
+    given: Path | Source, reading: Reading, run: Run, files: list[Path]
+) -> list[Dataset | Sheet]:
     """`files` collects the paths that were opened."""
     if isinstance(given, Source):
         sources = given.unpacked()
@@ -75,7 +77,11 @@ def _contents(given: Path | Source, reading: Reading, run: Run, files: list[Path
     contents: list[Dataset | Sheet] = []
     for source in sources:
         with concerning(source.name):
-            contents += workbook_sheets(source, run) if source.is_workbook else [_text(source, reading, run)]
+            contents += (
+                workbook_sheets(source, run)
+                if source.is_workbook
+                else [_text(source, reading, run)]
+            )
     return contents
 
 
@@ -92,7 +98,9 @@ def _in_folder(folder: Path) -> list[Source]:
     if not paths:
         raise StammbaumError("This folder holds neither a CLDF dataset nor tables.")
     limits.require_within(len(paths), limits.FILES, "files in the folder")
-    limits.require_within(sum(p.stat().st_size for p in paths), limits.FILE_BYTES, "bytes in the folder")
+    limits.require_within(
+        sum(p.stat().st_size for p in paths), limits.FILE_BYTES, "bytes in the folder"
+    )
     return [Source.at(path) for path in paths]
 
 

@@ -49,12 +49,15 @@ class Source:
 
     def decode(self, encoding: str | None = None) -> tuple[str, str]:
         """The text with plain line ends, and its encoding."""
-        encoding = encoding or chardet.detect(
-            self.content,
-            max_bytes=len(self.content) + 1,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            prefer_superset=not self.content.isascii(),
-        )["encoding"]
+        encoding = (
+            encoding
+            or chardet.detect(
+                self.content,
+                max_bytes=len(self.content) + 1,
+                encoding_era=chardet.EncodingEra.MODERN_WEB,
+                prefer_superset=not self.content.isascii(),
+            )["encoding"]
+        )
         if not encoding:
             raise StammbaumError("This is neither text nor a spreadsheet that Stammbaum reads.")
         try:

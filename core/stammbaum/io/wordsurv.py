@@ -39,7 +39,9 @@ def read(text: str, name: str) -> Dataset:
             if cell and not language:
                 skipped.append(Skipped(f"gloss {meaning}", cell, "its word list is not declared"))
             elif language:
-                builder.cell(language, concept, cell, split_synonyms(cell, ","), extra=_other(entry))
+                builder.cell(
+                    language, concept, cell, split_synonyms(cell, ","), extra=_other(entry)
+                )
     if not languages:
         raise StammbaumError("This survey has no word lists.")
     notes = ("Commas separate synonyms.",)
@@ -49,4 +51,6 @@ def read(text: str, name: str) -> Dataset:
 
 def _other(element: ElementTree.Element) -> dict[str, str]:
     texts = {child.tag: (child.text or "").strip() for child in element}
-    return {tag: text for tag, text in texts.items() if text and tag not in ("name", "word_list_id")}
+    return {
+        tag: text for tag, text in texts.items() if text and tag not in ("name", "word_list_id")
+    }

@@ -38,7 +38,9 @@ def as_dataset(result: Result) -> Dataset:
     return Dataset(result.title, results=(result,))
 
 
-def write(data: Dataset, path: Path, program: str | None = None, *, wide: bool = False, run: Run) -> None:
+def write(
+    data: Dataset, path: Path, program: str | None = None, *, wide: bool = False, run: Run
+) -> None:
     with concerning(path):
         run.progress("Writing")
         extension = path.suffix.lower()
@@ -50,7 +52,9 @@ def write(data: Dataset, path: Path, program: str | None = None, *, wide: bool =
             write_bytes(path, content)
 
 
-def render(data: Dataset, extension: str, program: str | None = None, *, wide: bool = False) -> bytes:
+def render(
+    data: Dataset, extension: str, program: str | None = None, *, wide: bool = False
+) -> bytes:
     if program not in (None, *PROGRAMS):
         raise StammbaumError(f"‘{program}’ is not one of {', '.join(PROGRAMS)}.")
     if wide and (extension != ".xlsx" or not data.wordlist):
@@ -73,7 +77,9 @@ def render(data: Dataset, extension: str, program: str | None = None, *, wide: b
                 archive.writestr(member, content)
         return packed.getvalue()
     known = ", ".join([".stammbaum", *TABLES, NEXUS[0], NEWICK[0], PHYLIP[0], ".zip"])
-    raise StammbaumError(f"‘{extension}’ is no format that Stammbaum writes. Use {known}, or a folder for CLDF.")
+    raise StammbaumError(
+        f"‘{extension}’ is no format that Stammbaum writes. Use {known}, or a folder for CLDF."
+    )
 
 
 def _required(found: list[Tree], what: str) -> list[Tree]:
@@ -107,7 +113,9 @@ def _table(data: Dataset, extension: str, program: str | None, wide: bool) -> by
     elif data.distances:
         rows = tables.distance_rows(data.distances)
     else:
-        raise StammbaumError("A table holds words, characters or distances, and there are none to write.")
+        raise StammbaumError(
+            "A table holds words, characters or distances, and there are none to write."
+        )
     if extension == ".xlsx":
         return tables.excel(rows, wide=wide)
     return tables.comma_separated(rows) if extension == ".csv" else tables.tsv(rows)
@@ -141,7 +149,9 @@ def _phylip(data: Dataset, program: str | None) -> str:
 
 def _cldf_files(data: Dataset) -> dict[str, bytes]:
     if not data.wordlist.words:
-        raise StammbaumError("CLDF is written from words, and there are none. Name a file with an extension.")
+        raise StammbaumError(
+            "CLDF is written from words, and there are none. Name a file with an extension."
+        )
     return cldf.files(data)
 
 
@@ -152,7 +162,9 @@ def _write_cldf(data: Dataset, path: Path) -> None:
         folder, files[path.name] = path.parent, files.pop(cldf.METADATA)
     clashes = [name for name in files if (folder / name).exists()]
     if clashes and list(files)[-1] not in clashes:
-        raise StammbaumError(f"This would overwrite {clashes[0]}, which is part of something else. Choose an empty folder.")
+        raise StammbaumError(
+            f"This would overwrite {clashes[0]}, which is part of something else. Choose an empty folder."
+        )
     folder.mkdir(exist_ok=True)
     # Every file is written out before the first one takes its place.
     with ExitStack() as stack:

@@ -37,7 +37,9 @@ def link_clusters(d: Floats, ends: Ints, left: int, until: int, links: Ints) -> 
         for i in range(m):
             sums[i] = 0.0
             for j in range(i):
-                value = (_to_cluster(d, ends[i, 0], ends, j) + _to_cluster(d, ends[i, 1], ends, j)) / 2
+                value = (
+                    _to_cluster(d, ends[i, 0], ends, j) + _to_cluster(d, ends[i, 1], ends, j)
+                ) / 2
                 between[i, j] = value
                 sums[i] += value
                 sums[j] += value

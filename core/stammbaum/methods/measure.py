@@ -119,10 +119,12 @@ def _levenshtein(
         for word in wordlist.words.values()
         if not word.excluded and not (word.loan and settings.loans == "missing")
     ]
-    segmented = {word.language for word in words if word.segments}
+    segmented = {word.language for word in words if word.transcription}
     spelled = {word.language for word in words} - segmented
     if segmented and spelled:
-        names = [language.name for language in wordlist.languages.values() if language.id in spelled]
+        names = [
+            language.name for language in wordlist.languages.values() if language.id in spelled
+        ]
         run.facts["compared_by_spelling"] = names
         run.warnings.append(
             f"Compared by spelling, for lack of segments, which makes them look more distant: "
@@ -132,7 +134,9 @@ def _levenshtein(
     row = {language: place for place, language in enumerate(wordlist.languages)}
     column = {concept: place for place, concept in enumerate(wordlist.concepts)}
     attested = np.zeros((len(row), len(column)), bool)
-    attested[[row[word.language] for word in words], [column[word.concept] for word in words]] = True
+    attested[[row[word.language] for word in words], [column[word.concept] for word in words]] = (
+        True
+    )
     return matrix, attested
 
 
@@ -140,8 +144,10 @@ def _usable(
     matrix: DistanceMatrix, attested: np.ndarray, unit: str, distance: str, least: int, run: Run
 ) -> tuple[DistanceMatrix, str]:
     """Drop languages without data, refuse pairs with nothing to compare, and say what is left."""
-    has_data = attested.any(axis=1)
-    lacking = "data" if unit == "character" else "words" if distance == "levenshtein" else "coded words"
+    has_data = attested.sum(axis=1) > 0
+    lacking = (
+        "data" if unit == "character" else "words" if distance == "levenshtein" else "coded words"
+    )
     if not has_data.all():
         names = [name for name, has in zip(matrix.languages, has_data, strict=True) if not has]
         run.facts["left_out"] = names

@@ -63,7 +63,9 @@ class Dataset:
         if aspect in self.fingerprints:
             return self.fingerprints[aspect]
         if aspect == MATRICES:
-            return digest(b"".join(_content(matrix) for matrix in (self.characters, self.distances)))
+            return digest(
+                b"".join(_content(matrix) for matrix in (self.characters, self.distances))
+            )
         tables = (self.wordlist.languages, self.wordlist.words, self.wordlist.sets)
         return fingerprint(aspect, chain.from_iterable(table.values() for table in tables))
 

@@ -23,7 +23,7 @@ _FIELDS: dict[tuple[str, type], attrgetter[object]] = {
     (CODING, Word): attrgetter(*_PLACE, "sets", "parts", "unrelated", "doubt"),
     (CODING, Language): attrgetter("id", "name"),
     (CODING, CognateSet): attrgetter("id", "related", "possibly_related"),
-    (FORMS, Word): attrgetter(*_PLACE, "form", "segments"),
+    (FORMS, Word): attrgetter(*_PLACE, "form", "segments", "transcription"),
     (FORMS, Language): attrgetter("id", "name"),
 }
 

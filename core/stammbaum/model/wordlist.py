@@ -16,6 +16,11 @@ from typing import NamedTuple
 NO_EXTRA: Mapping[str, str] = MappingProxyType({})
 #: Extra columns that a first correction fills, so that importing the file again does not undo it.
 FIRST_FORM, FIRST_NAME = "Form as imported", "Name as imported"
+_PHONEMIC = tuple(
+    spelling
+    for name in ("Phonemic_Segments", "IPA", "Phonemic", "Phonetic", "phon_form", "Transcription")
+    for spelling in (name, name.lower(), name.upper())
+)
 
 
 class Status(StrEnum):
@@ -86,6 +91,13 @@ class Word(NamedTuple):
     def all_sets(self) -> tuple[int, ...]:
         """The whole-word sets or, failing those, the sets of the morphemes."""
         return self.sets or tuple(part for part in self.parts if part is not None)
+
+    @property
+    def transcription(self) -> str:
+        """The sounds, from `segments` or else a phonemic column. Empty if there is only `form`."""
+        if self.segments or not self.extra:
+            return self.segments
+        return next((self.extra[name] for name in _PHONEMIC if name in self.extra), "")
 
     @property
     def status(self) -> Status:

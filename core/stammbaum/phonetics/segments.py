@@ -29,8 +29,10 @@ def cut(form: str) -> list[str]:
 
 
 def tokens(word: Word) -> list[str]:
-    """The word's own segments, boundaries included, or else its form cut up."""
-    return word.segments.split() or cut(word.form)
+    """The word's own segments, boundaries included, or else its transcription or form cut up."""
+    text = word.transcription
+    is_segmented = word.segments or text == word.extra.get("Phonemic_Segments")
+    return text.split() if is_segmented else cut(text) or cut(word.form)
 
 
 @lru_cache(maxsize=65536)
@@ -48,7 +50,9 @@ def sounds(word: Word, *, keep_case: bool = True) -> list[str]:
 
 def case_is_distinctive(forms: Iterable[str]) -> bool:
     """Whether capitals are sounds of their own, as in ASJP code, and not just spelling."""
-    mixed = [form[1:] != form[1:].lower() and not form.isupper() for form in forms if " " not in form]
+    mixed = [
+        form[1:] != form[1:].lower() and not form.isupper() for form in forms if " " not in form
+    ]
     return sum(mixed) > 0.02 * len(mixed)
 
 

@@ -33,7 +33,9 @@ def unshared(
 ) -> DistanceMatrix:
     """One minus the share of characters in which two languages have a state in common."""
     characters = matrix.state_character[matrix.state]
-    order, cells = _cells(matrix.language, characters, len(matrix.languages), len(matrix.characters))
+    order, cells = _cells(
+        matrix.language, characters, len(matrix.languages), len(matrix.characters)
+    )
     state, doubtful = matrix.state[order], matrix.doubtful[order]
     weights = np.array([character.weight for character in matrix.characters], float)
     links = np.vstack([matrix.links, matrix.links[:, [1, 0, 2]]])
@@ -60,7 +62,9 @@ def hamming(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
         )
         differing += present @ absent.T
         compared += (known @ known.T).astype(np.int64)
-    return DistanceMatrix(matrix.languages, (differing + differing.T) / np.fmax(compared, 1), compared)
+    return DistanceMatrix(
+        matrix.languages, (differing + differing.T) / np.fmax(compared, 1), compared
+    )
 
 
 def levenshtein(wordlist: Wordlist, words: list[Word], run: Run) -> DistanceMatrix:

@@ -30,7 +30,17 @@ FLAT: dict[str, Any] = {
 TABLES = (*FLAT, "matrix", "origin", "result")
 _NESTED: dict[str, Any] = {
     kind.__name__: kind
-    for kind in (Character, CharacterMatrix, DistanceMatrix, Origin, Result, Skipped, SplitSystem, Tree, TreeSample)
+    for kind in (
+        Character,
+        CharacterMatrix,
+        DistanceMatrix,
+        Origin,
+        Result,
+        Skipped,
+        SplitSystem,
+        Tree,
+        TreeSample,
+    )
 }
 _DTYPES = {"f": "<f8", "i": "<i8", "b": "?"}
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -40,7 +50,11 @@ def encode(table: str, row: Any) -> Any:
     if row is None or table not in FLAT:
         return _pack(row)
     optional = row._field_defaults
-    return {name: value for name, value in zip(row._fields, row, strict=True) if value or name not in optional}
+    return {
+        name: value
+        for name, value in zip(row._fields, row, strict=True)
+        if value or name not in optional
+    }
 
 
 def decode(table: str, data: Any) -> Any:
@@ -56,10 +70,17 @@ def inflate(packed: bytes) -> bytes:
 def _pack(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         content = zlib.compress(value.astype(_DTYPES[value.dtype.kind]).tobytes(), 1)
-        return {"array": value.dtype.kind, "shape": value.shape, "data": base64.b64encode(content).decode()}
+        return {
+            "array": value.dtype.kind,
+            "shape": value.shape,
+            "data": base64.b64encode(content).decode(),
+        }
     if type(value).__name__ in _NESTED:
         names = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
-        return {"type": type(value).__name__, **{name: _pack(getattr(value, name)) for name in names}}
+        return {
+            "type": type(value).__name__,
+            **{name: _pack(getattr(value, name)) for name in names},
+        }
     if isinstance(value, tuple):
         return [item if type(item) is str else _pack(item) for item in value]
     # Mappings hold plain JSON, and are wrapped so that their keys are never mistaken for ours.

@@ -49,7 +49,9 @@ def _these(words: Sequence[Word]) -> str:
 
 
 def assign(words: Sequence[Word], cognate_set: int) -> Edit:
-    return Edit(f"Code {_these(words)}", _updated("word", words, sets=(cognate_set,), unrelated=False))
+    return Edit(
+        f"Code {_these(words)}", _updated("word", words, sets=(cognate_set,), unrelated=False)
+    )
 
 
 def new_set(project: Project, words: Sequence[Word]) -> Edit:
@@ -67,7 +69,9 @@ def merge_sets(project: Project, words: Sequence[Word]) -> Edit:
     rows = [wordlist.sets[number] for number in numbers]
 
     def renumbered(found: Iterable[int], but: int = 0) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(m for n in found if (m := numbers[0] if n in gone else n) != but))
+        return tuple(
+            dict.fromkeys(m for n in found if (m := numbers[0] if n in gone else n) != but)
+        )
 
     def joined(texts: Iterable[str]) -> str:
         return "; ".join(dict.fromkeys(filter(None, texts)))
@@ -91,7 +95,14 @@ def merge_sets(project: Project, words: Sequence[Word]) -> Edit:
         new = merged if row.id == merged.id else row
         if new is merged or row.related or row.possibly_related:
             related, possibly = (renumbered(n, row.id) for n in (new.related, new.possibly_related))
-            changes.append(Change("cognate_set", row.id, row, new._replace(related=related, possibly_related=possibly)))
+            changes.append(
+                Change(
+                    "cognate_set",
+                    row.id,
+                    row,
+                    new._replace(related=related, possibly_related=possibly),
+                )
+            )
     return Edit(f"Merge {counted(len(numbers), 'set')}", changes)
 
 
@@ -162,7 +173,10 @@ def rename(project: Project, kind: Kind, number: int, name: str) -> Edit:
         return Edit("", [])
     changes = _updated(kind, [row], name=name, extra={FIRST_NAME: row.name, **row.extra})
     for view in project.tables["view"].values() if kind == "language" else ():
-        order, outgroup = (tuple(name if n == row.name else n for n in names) for names in (view.order, view.outgroup))
+        order, outgroup = (
+            tuple(name if n == row.name else n for n in names)
+            for names in (view.order, view.outgroup)
+        )
         changes += _updated("view", [view], order=order, outgroup=outgroup)
     return Edit(f"Rename {row.name} to {name}", changes)
 

@@ -25,7 +25,9 @@ class Lock:
         try:
             self._lock.acquire()
         except filelock.Timeout as error:
-            raise ProjectUnavailable("The project is open in another window.", file=project) from error
+            raise ProjectUnavailable(
+                "The project is open in another window.", file=project
+            ) from error
         except PermissionError as error:
             raise read_only from error
         except OSError as error:

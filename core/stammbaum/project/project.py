@@ -89,7 +89,9 @@ class Project:
             for word in self.tables["word"].values():
                 self._by_concept[word.concept].add(word.id)
             data = _as_dataset("", self.tables)
-            self._fingerprints = {aspect: data.fingerprint(aspect) for aspect in fingerprint.ASPECTS}
+            self._fingerprints = {
+                aspect: data.fingerprint(aspect) for aspect in fingerprint.ASPECTS
+            }
             undo.pop_all()
 
     @property
@@ -107,7 +109,9 @@ class Project:
 
     @property
     def wordlist(self) -> Wordlist:
-        return Wordlist(*(self.tables[name] for name in ("language", "concept", "word", "cognate_set")))
+        return Wordlist(
+            *(self.tables[name] for name in ("language", "concept", "word", "cognate_set"))
+        )
 
     def snapshot(self) -> Dataset:
         tables = {name: rows.copy() for name, rows in self.tables.items()}

@@ -19,7 +19,10 @@ EXTENSION = ".stammbaum"
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Stbm")
 _SCHEMA = (
-    *(f'CREATE TABLE "{table}" (id INTEGER PRIMARY KEY, row TEXT NOT NULL)' for table in codec.TABLES),
+    *(
+        f'CREATE TABLE "{table}" (id INTEGER PRIMARY KEY, row TEXT NOT NULL)'
+        for table in codec.TABLES
+    ),
     "CREATE TABLE history (id INTEGER PRIMARY KEY, name TEXT NOT NULL, changes BLOB NOT NULL)",
     # The history up to `position` is applied; the rest can be redone.
     "CREATE TABLE state (title TEXT NOT NULL, position INTEGER NOT NULL, revision INTEGER NOT NULL)",
@@ -66,13 +69,22 @@ def _explained(path: Path, advice: str = "") -> Iterator[None]:
         except sqlite3.Error as error:
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             raise StammbaumError(cause + advice if cause else _DAMAGED) from error
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError, zlib.error) as error:
+        except (
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+            zlib.error,
+        ) as error:
             raise StammbaumError(_DAMAGED) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
     # A project is loaded in a worker thread and then handed over, never shared.
-    uri = f"{path.absolute().as_uri()}?mode=rw".replace("file://", "file:////", str(path).startswith("\\\\"))
+    uri = f"{path.absolute().as_uri()}?mode=rw".replace(
+        "file://", "file:////", str(path).startswith("\\\\")
+    )
     connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
@@ -140,7 +152,9 @@ class Store:
         self.position: int = state[1]
         self.revision: int = state[2]
         #: The name of each step in the history.
-        self.steps: list[str] = [name for (name,) in self._connection.execute("SELECT name FROM history ORDER BY id")]
+        self.steps: list[str] = [
+            name for (name,) in self._connection.execute("SELECT name FROM history ORDER BY id")
+        ]
 
     def load(self, run: Run) -> Tables:
         tables: Tables = {table: {} for table in codec.TABLES}
@@ -165,7 +179,9 @@ class Store:
 
     def step(self, number: int) -> list[Change]:
         with _explained(self.path):
-            (packed,) = self._connection.execute("SELECT changes FROM history WHERE id = ?", (number,)).fetchone()
+            (packed,) = self._connection.execute(
+                "SELECT changes FROM history WHERE id = ?", (number,)
+            ).fetchone()
             return [
                 Change(table, key, codec.decode(table, before), codec.decode(table, after))
                 for table, key, before, after in json.loads(codec.inflate(packed))
@@ -174,13 +190,18 @@ class Store:
 
     def write(self, changes: Iterable[Change], *, name: str | None = None, move: int = 0) -> None:
         """With a `name`, the changes become a step of the history; `move` walks along it."""
-        rows = [(table, key, codec.encode(table, a), codec.encode(table, b)) for table, key, a, b in changes]
+        rows = [
+            (table, key, codec.encode(table, a), codec.encode(table, b))
+            for table, key, a, b in changes
+        ]
         position, run = self.position + (1 if name else move), self._connection.execute
         with _explained(self.path, _UNSAVED), self._connection:
             run("BEGIN IMMEDIATE")
             advance = "UPDATE state SET position = ?, revision = revision + 1 WHERE revision = ?"
             if not run(advance, (position, self.revision)).rowcount:
-                raise StammbaumError("Another program has changed this project. Open it again to go on.")
+                raise StammbaumError(
+                    "Another program has changed this project. Open it again to go on."
+                )
             for table, key, _, after in rows:
                 if after is None:
                     run(f'DELETE FROM "{table}" WHERE id = ?', (key,))

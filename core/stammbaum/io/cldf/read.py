@@ -17,7 +17,8 @@ from stammbaum.model.errors import StammbaumError, counted
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import tidy
 
-_REFERENCES = {
+_Columns = dict[str, str | tuple[str, ...]]
+_REFERENCES: _Columns = {
     "id": "id",
     "language": ("languageReference", "language_id"),
     "concept": ("parameterReference", "parameter_id"),
@@ -111,7 +112,9 @@ class _Reader:
         borrowings = self.package.get("BorrowingTable")
         borrowed = {
             cells["form"]: {LOAN + name: cell for name, cell in rest.items()}
-            for cells, rest in (borrowings.records(id="id", form="targetFormReference") if borrowings else ())
+            for cells, rest in (
+                borrowings.records(id="id", form="targetFormReference") if borrowings else ()
+            )
         }
         records = forms.records(
             **_REFERENCES,
@@ -197,13 +200,20 @@ class _Reader:
     def _sets(self) -> set[int]:
         """Describe the sets, and return those whose members are each a separate loan."""
         builder = self.builder
-        wanted = {"root": ("root_form", "root"), "note": "comment", "donor": "donor", "key": "stammbaum_id"}
+        wanted: _Columns = {
+            "root": ("root_form", "root"),
+            "note": "comment",
+            "donor": "donor",
+            "key": "stammbaum_id",
+        }
         table = self.package.get("CognatesetTable")
         for cells, rest in table.records(id="id", **wanted, **SET_LINKS) if table else ():
             number = builder.cognate_set(cells["id"], cells["id"])
             fields: dict[str, Any] = {name: cells[name] for name in ("root", "note", "donor")}
             for name in SET_LINKS:
-                fields[name] = tuple(builder.cognate_set(code, code) for code in cells[name].split())
+                fields[name] = tuple(
+                    builder.cognate_set(code, code) for code in cells[name].split()
+                )
             row = described(builder.sets[number], fields, rest)
             builder.sets[number] = row._replace(key=cells["key"] or row.key)
         parallel, once = set(), 0
@@ -221,9 +231,13 @@ class _Reader:
             else:
                 once += 1
         if parallel:
-            self.notes.append(f"Parallel loans, whose words count as borrowed: {counted(len(parallel), 'set')}.")
+            self.notes.append(
+                f"Parallel loans, whose words count as borrowed: {counted(len(parallel), 'set')}."
+            )
         if once:
-            self.notes.append(f"Borrowed once and then inherited, so still cognate: {counted(once, 'set')}.")
+            self.notes.append(
+                f"Borrowed once and then inherited, so still cognate: {counted(once, 'set')}."
+            )
         return parallel
 
     def characters(self, values: Table) -> CharacterMatrix:

@@ -75,7 +75,10 @@ class Package:
                     raise StammbaumError("The metadata refers to a schema outside the file.")
             dataset = pycldf.Dataset(TableGroup.fromvalue(json.loads(json.dumps(self.metadata))))
             self._tables = {
-                str(dataset.get_tabletype(table) if _is_component(raw) else raw["url"]): (table, raw)
+                str(dataset.get_tabletype(table) if _is_component(raw) else raw["url"]): (
+                    table,
+                    raw,
+                )
                 for table, raw in zip(dataset.tables, described, strict=True)
             }
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -80,7 +80,9 @@ def files(data: Dataset) -> dict[str, bytes]:
     return out
 
 
-def _identifiers(rows: Mapping[int, Language] | Mapping[int, Concept] | Mapping[int, Word]) -> dict[int, str]:
+def _identifiers(
+    rows: Mapping[int, Language] | Mapping[int, Concept] | Mapping[int, Word],
+) -> dict[int, str]:
     """The rows' own keys where CLDF allows them, and numbers for the rest."""
     keys = {row.key for row in rows.values()}
     used, names = set(), {}
@@ -154,7 +156,15 @@ def _tables(wordlist: Wordlist) -> dict[str, tuple[str, list[_Row]]]:
         for row in wordlist.sets.values()
     ]
     language_rows: list[_Row] = [
-        ({"ID": languages[row.id], "Name": row.name, "Glottocode": row.glottocode, "Subgroup": row.group}, row.extra)
+        (
+            {
+                "ID": languages[row.id],
+                "Name": row.name,
+                "Glottocode": row.glottocode,
+                "Subgroup": row.group,
+            },
+            row.extra,
+        )
         for row in wordlist.languages.values()
     ]
     concept_rows: list[_Row] = [

@@ -44,7 +44,9 @@ def read_characters(block: Block, taxa: Sequence[str], sets: list[Block]) -> Cha
         languages, names = tuple(taxa), list(rows)
         cells = [list(column) for column in zip(*cells, strict=True)]
     if (same := form.get("matchchar")) and any(same in row for row in cells):
-        cells = [[a if b == same else b for a, b in zip(cells[0], row, strict=True)] for row in cells]
+        cells = [
+            [a if b == same else b for a, b in zip(cells[0], row, strict=True)] for row in cells
+        ]
     missing = {form.get("missing", "?").upper(), form.get("gap", "-").upper(), "?"}
     return character_matrix(languages, _described(names, sets), cells, missing)
 
@@ -65,7 +67,9 @@ def character_matrix(
     cell = np.arange(len(languages) * len(characters))
     if len(symbols) > len(cell):
         cell = np.repeat(cell, [len(states) for row in rows for states in row])
-    alphabet = [symbol for symbol in np.flatnonzero(np.bincount(symbols)) if chr(symbol) not in missing]
+    alphabet = [
+        symbol for symbol in np.flatnonzero(np.bincount(symbols)) if chr(symbol) not in missing
+    ]
     rank = np.full(symbols.max(initial=0) + 1, -1)
     rank[alphabet] = np.arange(len(alphabet))
     seen = rank[symbols] >= 0

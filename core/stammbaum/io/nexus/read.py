@@ -122,7 +122,9 @@ def _split_taxa(block: Block, taxa: list[str], found: list[Block]) -> list[str]:
         shown = {unescaped(word) for command in drawn if command for word in command.words}
         taxa = [name for name in taxa if name in shown]
         if size != len(taxa):
-            raise block.commands[0].fault(f"It is not clear which {size} languages the splits divide.")
+            raise block.commands[0].fault(
+                f"It is not clear which {size} languages the splits divide."
+            )
     return taxa
 
 

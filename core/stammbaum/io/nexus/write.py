@@ -37,10 +37,20 @@ DIALECTS = {
     None: Dialect(),
     "paup": Dialect(escaped, states=32),
     "splitstree": Dialect(states=0, sets=None, weights=False),
-    "mrbayes": Dialect(escaped, "datatype=restriction", 10, labels=False, sets="mrbayes", weights=False),
-    "iqtree": Dialect(escaped, states=32, polymorphism=False, labels=False, sets=None, weights=False),
+    "mrbayes": Dialect(
+        escaped, "datatype=restriction", 10, labels=False, sets="mrbayes", weights=False
+    ),
+    "iqtree": Dialect(
+        escaped, states=32, polymorphism=False, labels=False, sets=None, weights=False
+    ),
     "beast": Dialect(
-        escaped, "datatype=binary", 0, labels=False, sets="assumptions", weights=False, ascertainment=True
+        escaped,
+        "datatype=binary",
+        0,
+        labels=False,
+        sets="assumptions",
+        weights=False,
+        ascertainment=True,
     ),
 }
 
@@ -90,7 +100,9 @@ def _binary(matrix: CharacterMatrix, ascertainment: bool) -> Columns:
             if (table[:, place] == 1).any():
                 members[meaning or "all"].append(place)
         parts = [table[:, places] for places in members.values()]
-        table = np.hstack([np.hstack([part.max(1, keepdims=True).clip(-1, 0), part]) for part in parts])
+        table = np.hstack(
+            [np.hstack([part.max(1, keepdims=True).clip(-1, 0), part]) for part in parts]
+        )
         meanings = [meaning for meaning, places in members.items() for _ in range(len(places) + 1)]
         names, weights = meanings, [1.0] * len(meanings)
     rows = [row.tobytes().decode() for row in np.frombuffer(b"01?", np.uint8)[table]]

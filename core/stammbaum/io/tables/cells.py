@@ -12,8 +12,12 @@ _NO = {"", "0", "false", "no", "n", "-", "falsch", "faux"}
 #: Missing only in capitals, since `na` is a word in many languages.
 MISSING_WORDS = {"NA", "N/A", "n/a", "XXX", "xxx", "Ø", "#N/A"}
 _NO_LETTER = re.compile(r"[\s?\-–—−‐‑_.*#()\[\]/∅…]+")
-_SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!)|\d{4}-\d\d-\d\d( 00:00:00)?")
-_ONE_CODE = r"(?:-?\d{1,9}(?:\.0|[a-z]|\.\w{1,5})?|[A-Za-z]\d{0,3}|[A-Z]{2}|[A-Z]{1,4}-[A-Z\d]{1,3}|\*)\??"
+_SPREADSHEET_ERROR = re.compile(
+    r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!)|\d{4}-\d\d-\d\d( 00:00:00)?"
+)
+_ONE_CODE = (
+    r"(?:-?\d{1,9}(?:\.0|[a-z]|\.\w{1,5})?|[A-Za-z]\d{0,3}|[A-Z]{2}|[A-Z]{1,4}-[A-Z\d]{1,3}|\*)\??"
+)
 _CODE = re.compile(rf"{_ONE_CODE}(?:\s*[&,;/+| ]\s*{_ONE_CODE})*|<.*")
 _CODE_SEPARATOR = re.compile(r"\s*[&,;/|~]\s*|(?<=[\d?])[\s+]+(?=-?\d)|(?<=^\w)\s+(?=\w$)")
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "‘": "’", "“": "”", "«": "»"}

@@ -28,7 +28,7 @@ def settle(entries: Sequence[Entry], shapes: Sequence[Shape], reading: Reading) 
         found["missing_marks"] = _missing_marks(entries)
     if reading.synonym_marks is None:
         found["synonym_marks"] = _synonym_marks(entries, shapes)
-    missing = set(found.get("missing_marks", reading.missing_marks))
+    missing = set(found.get("missing_marks", reading.missing_marks) or ())
     words = [entry for entry in entries if entry.code and entry.text and entry.text not in missing]
     labels = Counter(code.label for entry in words for code in parse_codes(entry.code))
     loans = _loan_marks(labels) if reading.loan_marks is None else reading.loan_marks
@@ -55,7 +55,9 @@ def is_loan(label: str) -> bool:
 def _missing_marks(entries: Sequence[Entry]) -> tuple[str, ...]:
     texts = Counter(entry.text for entry in entries if entry.text)
     # Where words are written in capitals, or come with sounds or a code, NA is a word.
-    capitals = sum(text.isupper() and text not in MISSING_WORDS for text in texts) > 0.2 * len(texts)
+    capitals = sum(text.isupper() and text not in MISSING_WORDS for text in texts) > 0.2 * len(
+        texts
+    )
     spoken = {
         entry.text
         for entry in entries
@@ -73,7 +75,9 @@ def _synonym_marks(entries: Sequence[Entry], shapes: Sequence[Shape]) -> tuple[s
     for mark in _SYNONYM_MARKS:
         holding = [text for text in texts if mark in text and len(split_synonyms(text, mark)) > 1]
         # In ASJP code ~ modifies the sounds before it, and then it often ends a word.
-        modifies = mark == "~" and all(map(str.isascii, texts)) and not any(" ~ " in t for t in holding)
+        modifies = (
+            mark == "~" and all(map(str.isascii, texts)) and not any(" ~ " in t for t in holding)
+        )
         if holding and not modifies:
             marks.append(mark)
     return tuple(marks)
@@ -119,7 +123,9 @@ def _placeholders(spread: dict[str, set[int]]) -> tuple[str, ...]:
     """No cognate set spans most of a wordlist's meanings."""
     concepts = len(set().union(*spread.values()))
     return tuple(
-        label for label, found in spread.items() if label != "0" and len(found) > max(20, concepts / 2)
+        label
+        for label, found in spread.items()
+        if label != "0" and len(found) > max(20, concepts / 2)
     )
 
 
@@ -131,6 +137,10 @@ def _across_files(words: Sequence[Entry]) -> str:
             languages[entry.sheet.file].add(entry.language)
             files[entry.concept, entry.code].add(entry.sheet.file)
     # Codes in a file with a single language can only be meant for comparison with the others.
-    if sum(len(found) > 1 for found in languages.values()) > 1 and any(len(f) > 1 for f in files.values()):
-        raise Ambiguous("Several files use the same codes.", "across_files", SENTENCES["across_files"])
+    if sum(len(found) > 1 for found in languages.values()) > 1 and any(
+        len(f) > 1 for f in files.values()
+    ):
+        raise Ambiguous(
+            "Several files use the same codes.", "across_files", SENTENCES["across_files"]
+        )
     return "shared"

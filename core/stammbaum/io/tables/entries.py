@@ -40,7 +40,9 @@ class Harvest:
 
     def skip(self, sheet: Sheet, row: int, column: int | None, reason: str) -> None:
         cells = sheet.rows[row] if column is None else [sheet.rows[row][column]]
-        self.skipped.append(Skipped(sheet.place(row, column), " | ".join(filter(None, cells)), reason))
+        self.skipped.append(
+            Skipped(sheet.place(row, column), " | ".join(filter(None, cells)), reason)
+        )
 
     def list_skipped_rows(self, shape: Shape) -> None:
         # Neither a divider nor a language that has no word in one block is worth a mention.
@@ -53,7 +55,9 @@ class Harvest:
     def concept(self, name: str, number: str, languages: set[int]) -> int:
         """A concept of this name that these languages do not have yet, or a new one."""
         builder = self.builder
-        taken = [c for c in builder.concepts_named(name) if not languages.isdisjoint(self._covered[c])]
+        taken = [
+            c for c in builder.concepts_named(name) if not languages.isdisjoint(self._covered[c])
+        ]
         concept = builder.concept(name, number, taken)
         self._covered[concept] |= languages
         return concept

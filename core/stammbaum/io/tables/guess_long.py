@@ -64,7 +64,9 @@ def _heading_roles(headings: list[str], body: list[list[str]]) -> list[Role]:
     return roles
 
 
-def _is_complete(roles: list[Role], headings: list[str], body: list[list[str]], forced: bool) -> bool:
+def _is_complete(
+    roles: list[Role], headings: list[str], body: list[list[str]], forced: bool
+) -> bool:
     if _WORD_ROLES.isdisjoint(roles) or _MEANING_ROLES.isdisjoint(roles):
         return False
     if Role.LANGUAGE in roles:
@@ -105,7 +107,9 @@ def _shape(sheet: Sheet, reading: Reading, roles: list[Role], header: int | None
 
 def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
     """For unknown headings or none: languages and concepts are the columns that repeat and cross."""
-    usual = [n for n, row in enumerate(sheet.rows[:_SAMPLE]) if filled(row) > 2 and not is_remark(row)]
+    usual = [
+        n for n, row in enumerate(sheet.rows[:_SAMPLE]) if filled(row) > 2 and not is_remark(row)
+    ]
     columns = [[sheet.rows[n][c] for n in usual] for c in range(min(sheet.width, 40))]
     chosen = chosen_columns(sheet, reading)
     roles = [chosen.get(column, Role.EXTRA) for column in range(sheet.width)]
@@ -139,14 +143,19 @@ def _crossing(columns: list[list[str]], candidates: list[int]) -> tuple[int, int
     for a, b in combinations([c for c in candidates if names(columns[c])], 2):
         pairs = len(set(zip(columns[a], columns[b], strict=True)))
         # Nearly every row is another pair, and a good part of all possible pairs occurs.
-        distinct, dense = pairs / len(columns[a]), pairs / len(set(columns[a])) / len(set(columns[b]))
+        distinct, dense = (
+            pairs / len(columns[a]),
+            pairs / len(set(columns[a])) / len(set(columns[b])),
+        )
         enough = pairs >= 1.2 * max(len(set(columns[a])), len(set(columns[b])))
         if distinct > 0.6 and dense > 0.35 and enough and distinct * dense > best + 0.02:
             best, found = distinct * dense, (a, b)
     return found
 
 
-def _which_is_which(pair: tuple[int, int], columns: list[list[str]], roles: list[Role]) -> tuple[int, int]:
+def _which_is_which(
+    pair: tuple[int, int], columns: list[list[str]], roles: list[Role]
+) -> tuple[int, int]:
     a, b = pair
     if roles[a] is Role.LANGUAGE or roles[b] is Role.CONCEPT:
         return a, b
@@ -156,7 +165,11 @@ def _which_is_which(pair: tuple[int, int], columns: list[list[str]], roles: list
     ratio = len(set(columns[b])) / len(set(columns[a]))
     if abs(lead) < 0.15 and 1 / 3 < ratio < 3:
         answers = {f"{column_letter(c)}=language": f"such as {columns[c][-1]}" for c in pair}
-        raise Ambiguous(f"{SENTENCES['layout']['long']}, but which column has the languages?", "columns", answers)
+        raise Ambiguous(
+            f"{SENTENCES['layout']['long']}, but which column has the languages?",
+            "columns",
+            answers,
+        )
     return (a, b) if (lead > 0 if abs(lead) >= 0.15 else ratio > 1) else (b, a)
 
 

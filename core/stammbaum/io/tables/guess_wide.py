@@ -36,7 +36,9 @@ _OF_WORD = {Role.CODE, Role.SEGMENTS, Role.COMMENT, Role.LOAN, Role.DOUBT, Role.
 def guess(sheet: Sheet, reading: Reading) -> Shape:
     fixed_rows, fixed_columns = chosen_rows(sheet, reading), chosen_columns(sheet, reading)
     used = [n for n, row in enumerate(sheet.rows) if not is_remark(row) or n in fixed_rows]
-    used = _without_titles(sheet, [n for n in used if fixed_rows.get(n) is not Role.SKIP], fixed_rows)
+    used = _without_titles(
+        sheet, [n for n in used if fixed_rows.get(n) is not Role.SKIP], fixed_rows
+    )
     blocks = _blocks(sheet, used)
     first = [sheet.rows[n] for n in blocks[0] if filled(sheet.rows[n]) > 1]
     if len(first) < 2:
@@ -56,8 +58,12 @@ def guess(sheet: Sheet, reading: Reading) -> Shape:
             table = _Table(cells, rows, fixed_columns, reading, across)
             table.skip_footnotes([n > 0 and not any(sheet.rows[n - 1]) for n in block])
         else:
-            table = _Table([list(c) for c in zip(*cells, strict=True)], fixed_columns, rows, reading, across)
-        row_roles, column_roles = (table.lines, table.strips) if across else (table.strips, table.lines)
+            table = _Table(
+                [list(c) for c in zip(*cells, strict=True)], fixed_columns, rows, reading, across
+            )
+        row_roles, column_roles = (
+            (table.lines, table.strips) if across else (table.strips, table.lines)
+        )
         for n, role in zip(block, row_roles, strict=True):
             shape.rows[n] = role
         for column, role in enumerate(column_roles):
@@ -65,7 +71,13 @@ def guess(sheet: Sheet, reading: Reading) -> Shape:
         shape.codes, shape.content = table.codes, table.content
     if not across and shape.codes in ("next-row", "next-column"):
         shape.codes = "next-row" if shape.codes == "next-column" else "next-column"
-    require_aligned(shape, max(blocks[0][:3], key=lambda n: heading_role(sheet.rows[n][0]) is not None or n == blocks[0][0]))
+    require_aligned(
+        shape,
+        max(
+            blocks[0][:3],
+            key=lambda n: heading_role(sheet.rows[n][0]) is not None or n == blocks[0][0],
+        ),
+    )
     return shape
 
 
@@ -88,7 +100,9 @@ def _without_titles(sheet: Sheet, used: list[int], fixed: dict[int, Role]) -> li
 def _blocks(sheet: Sheet, used: list[int]) -> list[list[int]]:
     """Sheets laid out for printing repeat their heading, with the same corner cell."""
     heading = sheet.rows[used[0]]
-    left = min(next(c for c, cell in enumerate(sheet.rows[n]) if cell) for n in used if any(sheet.rows[n]))
+    left = min(
+        next(c for c, cell in enumerate(sheet.rows[n]) if cell) for n in used if any(sheet.rows[n])
+    )
     corner, blocks = heading[left].casefold(), [[used[0]]]
     for previous, n in pairwise(used):
         row = sheet.rows[n]
@@ -96,7 +110,9 @@ def _blocks(sheet: Sheet, used: list[int]) -> list[list[int]]:
         same_corner = row[left].casefold() == corner and words and len(blocks[-1]) > 1
         # A blank corner proves little: rows of codes and of synonyms have one too.
         below = [sheet.rows[m][left] for m in range(n + 1, min(n + 3, len(sheet.rows)))]
-        restarts = any(label and label == sheet.rows[m][left] for label in below for m in blocks[0][1:4])
+        restarts = any(
+            label and label == sheet.rows[m][left] for label in below for m in blocks[0][1:4]
+        )
         fresh = (corner and (n > previous + 1 or gloss_share(words) > 0.3)) or restarts
         if row == heading or (same_corner and fresh and _coded(words) < 0.5):
             blocks.append([])
@@ -127,8 +143,15 @@ class _Table:
         reading: Reading,
         across: bool,
     ) -> None:
-        self.cells, self.reading, self.fixed_lines, self.fixed_strips = cells, reading, lines, strips
-        self.lines = [lines.get(n, Role.DATA if any(line) else Role.SKIP) for n, line in enumerate(cells)]
+        self.cells, self.reading, self.fixed_lines, self.fixed_strips = (
+            cells,
+            reading,
+            lines,
+            strips,
+        )
+        self.lines = [
+            lines.get(n, Role.DATA if any(line) else Role.SKIP) for n, line in enumerate(cells)
+        ]
         self.strips = [strips.get(n, Role.FORM) for n in range(len(cells[0]))]
         # From here on, codes are placed as the transpose sees them.
         swap: dict[str | None, Codes] = {"next-row": "next-column", "next-column": "next-row"}
@@ -154,10 +177,18 @@ class _Table:
             def fitness(n: int) -> tuple[bool, bool, bool]:
                 line = self.cells[n]
                 names = [cell for cell in line[1:] if cell]
-                labelled = any(heading_role(cell) in (Role.LANGUAGE, Role.CONCEPT) for cell in line[:3])
-                fields = sum(heading_role(name) in (Role.FORM, Role.CODE) for name in names) > 0.7 * len(names)
+                labelled = any(
+                    heading_role(cell) in (Role.LANGUAGE, Role.CONCEPT) for cell in line[:3]
+                )
+                fields = sum(
+                    heading_role(name) in (Role.FORM, Role.CODE) for name in names
+                ) > 0.7 * len(names)
                 wordy = sum(map(is_number, names)) <= len(names) / 2
-                return not fields, labelled and (n == top[0] or gloss_share(line[:3]) == 0), wordy and bool(names)
+                return (
+                    not fields,
+                    labelled and (n == top[0] or gloss_share(line[:3]) == 0),
+                    wordy and bool(names),
+                )
 
             if not top:
                 raise StammbaumError("No row or column with the languages' names was found.")
@@ -169,7 +200,12 @@ class _Table:
             roles = [heading_role(cell) for cell in self.cells[n] if cell]
             if n not in self.fixed_lines and n < named:
                 self.lines[n] = Role.EXTRA
-            elif n > named and roles.count(Role.FORM) > 1 and all(roles) and n not in self.fixed_lines:
+            elif (
+                n > named
+                and roles.count(Role.FORM) > 1
+                and all(roles)
+                and n not in self.fixed_lines
+            ):
                 self.lines[n] = Role.HEADER
         if Role.HEADER in self.lines:
             self.headings = self.cells[self.lines.index(Role.HEADER)]
@@ -188,9 +224,7 @@ class _Table:
                 self.strips[strip] = Role.SKIP
             elif sum(map(is_number, body)) > 0.8 * len(body) and not is_concept:
                 self.strips[strip] = Role.EXTRA if Role.NUMBER in self.strips else Role.NUMBER
-            elif not is_concept and Role.CONCEPT in later and gloss_share(body) < 0.5:
-                self.strips[strip] = Role.EXTRA
-            elif heading_role(self.names[strip]) is Role.EXTRA:
+            elif (not is_concept and Role.CONCEPT in later and gloss_share(body) < 0.5) or heading_role(self.names[strip]) is Role.EXTRA:
                 self.strips[strip] = Role.EXTRA
             else:
                 self.strips[strip] = Role.CONCEPT
@@ -231,11 +265,9 @@ class _Table:
                 found = role if role not in self.strips else Role.EXTRA
             elif role is Role.COMMENT and not leading and self.names.count(name) > 1:
                 found = Role.COMMENT
-            elif role in (Role.EXTRA, Role.COMMENT, Role.ID) or (role is Role.NUMBER and name != "N" and leading):
-                found = Role.EXTRA
-            elif leading and (not name or name[0] == "#" or "gloss" in name.casefold()):
-                found = Role.EXTRA
-            elif leading and role is Role.CONCEPT and plain(name) != "english":
+            elif role in (Role.EXTRA, Role.COMMENT, Role.ID) or (
+                role is Role.NUMBER and name != "N" and leading
+            ) or (leading and (not name or name[0] == "#" or "gloss" in name.casefold())) or (leading and role is Role.CONCEPT and plain(name) != "english"):
                 found = Role.EXTRA
             else:
                 found = Role.FORM
@@ -253,7 +285,11 @@ class _Table:
         size, count = sizes.most_common(1)[0] if sizes else (0, 0)
         # Unlike words of equal length, such strings nearly all begin with the first class.
         begin = Counter(value[0].lower() for value in values).most_common(1)
-        return max(3, strips - 4) <= size < strips and count > 0.9 * len(values) and begin[0][1] > count / 2
+        return (
+            max(3, strips - 4) <= size < strips
+            and count > 0.9 * len(values)
+            and begin[0][1] > count / 2
+        )
 
     def _content(self) -> Content:
         strips = self._where(Role.FORM)
@@ -273,7 +309,11 @@ class _Table:
             if strip - 1 not in beside or self.strips[strip - 1] is Role.FORM:
                 self.strips[strip] = Role.CODE
         for strip in self._where(Role.FORM):
-            if not self.names[strip] and not self.headings[strip] and strip not in self.fixed_strips:
+            if (
+                not self.names[strip]
+                and not self.headings[strip]
+                and strip not in self.fixed_strips
+            ):
                 self.strips[strip] = Role.SKIP
         forms = self._where(Role.FORM)
         below = self._code_lines(forms)
@@ -294,7 +334,10 @@ class _Table:
         name, before = self.names[strip], self.names[strip - 1]
         body = self._body(strip)
         unnamed = not name or name == before or heading_role(name) in (Role.CODE, Role.NUMBER)
-        marked = bool(before) and heading_role(name.removeprefix(before).strip()) in (Role.CODE, Role.NUMBER)
+        marked = bool(before) and heading_role(name.removeprefix(before).strip()) in (
+            Role.CODE,
+            Role.NUMBER,
+        )
         if self.strips[strip - 1] is Role.EXTRA or heading_role(self.headings[strip]) is Role.FORM:
             return False
         if marked or heading_role(name) is Role.CODE or (unnamed and self.wanted == "next-column"):
@@ -309,8 +352,10 @@ class _Table:
         for above, n in pairwise(n for n, role in enumerate(self.lines) if role is Role.DATA):
             line = self.cells[n]
             unnamed = all(
-                line[s] in ("", self.cells[above][s]) or heading_role(line[s]) in (Role.CODE, Role.NUMBER)
-                or heading_role(line[s].removeprefix(self.cells[above][s]).strip()) in (Role.CODE, Role.NUMBER)
+                line[s] in ("", self.cells[above][s])
+                or heading_role(line[s]) in (Role.CODE, Role.NUMBER)
+                or heading_role(line[s].removeprefix(self.cells[above][s]).strip())
+                in (Role.CODE, Role.NUMBER)
                 for s in labels
             )
             cells = [line[strip] for strip in forms]
@@ -323,7 +368,9 @@ class _Table:
         glosses = self._body((self._where(Role.CONCEPT) or self._where(Role.NUMBER))[0])
         rows = list(zip(*map(self._body, forms), strict=True))
         shares = [sum(not is_blank(cell) for cell in row) / len(row) for row in rows]
-        repeats = [n for n in range(1, len(rows)) if shares[n] and glosses[n] in ("", glosses[n - 1])]
+        repeats = [
+            n for n in range(1, len(rows)) if shares[n] and glosses[n] in ("", glosses[n - 1])
+        ]
         if Role.CODE in self.strips or (Role.ROOT in self.strips and repeats):
             return "set-per-row"
         # A synonym stands below another word, whereas a new set fills the gaps above it.
@@ -334,8 +381,13 @@ class _Table:
             if not is_blank(cell)
         ]
         if len(repeats) > len(rows) / 10 and sum(under) > len(under) / 2:
-            answers = {"set-per-row": SENTENCES["codes"]["set-per-row"], "none": "The lines only hold synonyms"}
-            raise Ambiguous("Concepts run over several lines. Is each line a cognate set?", "codes", answers)
+            answers = {
+                "set-per-row": SENTENCES["codes"]["set-per-row"],
+                "none": "The lines only hold synonyms",
+            }
+            raise Ambiguous(
+                "Concepts run over several lines. Is each line a cognate set?", "codes", answers
+            )
         return None
 
     def _glued(self, forms: list[int]) -> Codes | None:
@@ -352,7 +404,9 @@ class _Table:
         if ending <= 0.7 * words or inner > 0.02 * words:
             return None
         # Codes count up from the start in every concept, and tones do not.
-        counting = sum(min(c) <= 1 and max(c) - min(c) < len(c) for c in codes.values()) / len(codes)
+        counting = sum(min(c) <= 1 and max(c) - min(c) < len(c) for c in codes.values()) / len(
+            codes
+        )
         if 0.5 < counting < 0.9:
             answers = {"glued": SENTENCES["codes"]["glued"], "none": "They are tones"}
             raise Ambiguous("Words end in digits. Are these cognate codes?", "codes", answers)
@@ -366,7 +420,11 @@ class _Table:
             if filled(line) == 1 and self.lines[n] is Role.DATA and n not in self.fixed_lines:
                 strip, text = next((s, cell) for s, cell in enumerate(line) if cell)
                 ended |= n > full[-1] and after_gap[n]
-                prose = len(text.split()) > 4 or text.endswith(":") or (text.isupper() and len(text) > 3)
+                prose = (
+                    len(text.split()) > 4
+                    or text.endswith(":")
+                    or (text.isupper() and len(text) > 3)
+                )
                 is_concept = self.strips[strip] is Role.CONCEPT and Role.NUMBER not in self.strips
                 if self.strips[strip] is not Role.FORM and (ended or prose or not is_concept):
                     self.lines[n] = Role.SKIP

@@ -21,7 +21,9 @@ def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
     if own_format.is_ours(shape):
         rows = own_format.restored(rows, sheet.separator)
     extra_names = _extra_names(shape, headings)
-    by_role = [(r.value, c) for c, r in enumerate(shape.columns) if r not in (Role.EXTRA, Role.SKIP)]
+    by_role = [
+        (r.value, c) for c, r in enumerate(shape.columns) if r not in (Role.EXTRA, Role.SKIP)
+    ]
     word_column = next(
         shape.columns.index(role)
         for role in (Role.FORM, Role.ORIGINAL, Role.SEGMENTS)
@@ -44,21 +46,43 @@ def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
             facts = {role: cells.pop(role, "") for role in ("glottocode", "group")}
             more = own_format.take(extra, own_format.LANGUAGE)
             known = builder.languages[language]
-            if more or (facts["glottocode"] and not known.glottocode) or (facts["group"] and not known.group):
-                builder.languages[language] = described(known, facts | {"key": more.pop("#id", "")}, more)
+            if (
+                more
+                or (facts["glottocode"] and not known.glottocode)
+                or (facts["group"] and not known.group)
+            ):
+                builder.languages[language] = described(
+                    known, facts | {"key": more.pop("#id", "")}, more
+                )
         if concept and (more := own_format.take(extra, own_format.CONCEPT)):
             fields = {"key": more.pop("#id", ""), "reviewed": is_yes(more.pop("#reviewed", ""))}
             builder.concepts[concept] = described(builder.concepts[concept], fields, more)
-        text = cells.pop("form", "") or cells.pop("original", "") or "".join(cells.get("segments", "").split())
+        text = (
+            cells.pop("form", "")
+            or cells.pop("original", "")
+            or "".join(cells.get("segments", "").split())
+        )
         if language and concept:
             if item and name_key(gloss) != name_key(builder.concepts[concept].name):
                 extra["Gloss"] = gloss
             code = cells.pop("code", "") if shape.codes != "none" else ""
             harvest.entries.append(
-                Entry(sheet, number, word_column, language, concept, text, code, cells or NO_EXTRA, extra or NO_EXTRA)
+                Entry(
+                    sheet,
+                    number,
+                    word_column,
+                    language,
+                    concept,
+                    text,
+                    code,
+                    cells or NO_EXTRA,
+                    extra or NO_EXTRA,
+                )
             )
         elif text:
-            harvest.skip(sheet, number, None, f"it names no {'concept' if language else 'language'}")
+            harvest.skip(
+                sheet, number, None, f"it names no {'concept' if language else 'language'}"
+            )
 
 
 def _extra_names(shape: Shape, headings: list[str]) -> list[tuple[int, str]]:
@@ -78,7 +102,11 @@ def _labels(shape: Shape, rows: list[list[str]], role: Role) -> list[str]:
     column = shape.columns.index(role)
     labels = [row[column] for row in rows]
     given = [label for label in labels if label]
-    if len(given) < len(labels) and len(set(given)) > 0.9 * len(given) and not own_format.is_ours(shape):
+    if (
+        len(given) < len(labels)
+        and len(set(given)) > 0.9 * len(given)
+        and not own_format.is_ours(shape)
+    ):
         for place in range(1, len(labels)):
             labels[place] = labels[place] or labels[place - 1]
     return labels
@@ -98,4 +126,6 @@ def _concepts(glosses: list[str], items: list[str], harvest: Harvest) -> dict[tu
             taken.add(found[key])
     if numbered and pairs:
         harvest.notes.append("Item numbers identify the concepts.")
-    return {(gloss, item): found[item if numbered else name_key(gloss or item)] for gloss, item in pairs}
+    return {
+        (gloss, item): found[item if numbered else name_key(gloss or item)] for gloss, item in pairs
+    }

@@ -21,9 +21,15 @@ def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMa
     cells = []
     for entry in harvest.entries:
         if is_spoiled(entry.text):
-            cause = f"The spreadsheet has turned these states into ‘{entry.text}’. Enter them as text."
+            cause = (
+                f"The spreadsheet has turned these states into ‘{entry.text}’. Enter them as text."
+            )
             raise StammbaumError(cause, place=entry.sheet.place(entry.row, entry.column))
-        states = re.split(r"\s*[/&,;|]\s*", entry.text.strip("(){}")) if not is_blank(entry.text) else [entry.text]
+        states = (
+            re.split(r"\s*[/&,;|]\s*", entry.text.strip("(){}"))
+            if not is_blank(entry.text)
+            else [entry.text]
+        )
         for state in dict.fromkeys(map(whole_number, states)):
             if state and not (is_blank(state) if missing is None else state in missing):
                 cells.append((entry.language - 1, entry.concept - 1, state))
@@ -38,14 +44,18 @@ def _character(row: Concept) -> Character:
     facts = {plain(name): cell for name, cell in row.extra.items()}
     weight = _number(facts.get("weight", "1"))
     if not 0 <= weight < 1e12:
-        raise StammbaumError(f"The weight of {row.name}, ‘{facts['weight']}’, is no positive number.")
+        raise StammbaumError(
+            f"The weight of {row.name}, ‘{facts['weight']}’, is no positive number."
+        )
     return Character(row.name, weight=weight, kind=facts.get("chartype") or facts.get("type", ""))
 
 
 def distances(harvest: Harvest) -> DistanceMatrix:
     """Percentages or shares of similarity, known by their diagonal, become distances."""
     builder = harvest.builder
-    names = {name_key(row.name): row.name for row in (*builder.languages.values(), *builder.concepts.values())}
+    listed = [row.name for row in builder.languages.values()]
+    listed += [row.name for row in builder.concepts.values()]
+    names = {name_key(name): name for name in listed}
     limits.require_within(len(names), limits.DISTANCE_LANGUAGES, "languages")
     place = {key: number for number, key in enumerate(names)}
     rows = {row.id: place[name_key(row.name)] for row in builder.concepts.values()}

@@ -30,7 +30,10 @@ _USUAL = ("ALIGNMENT", "COGIDS", "VALUE", "ROOT", "NOTE", "EXCLUDED", "GLOTTOCOD
 _ALIASES = {"orthography", "sonars", "classes", "weights", "numbers", "langid", "prostrings", "iso"}
 # A TSV cell cannot hold these, since LingPy and EDICTOR know no quoting.
 _PICTURES = {"\t": "␉", "\n": "␊", "\r": "␍"}
-_PICTURED, _UNPICTURED = str.maketrans(_PICTURES), str.maketrans({b: a for a, b in _PICTURES.items()})
+_PICTURED, _UNPICTURED = (
+    str.maketrans(_PICTURES),
+    str.maketrans({b: a for a, b in _PICTURES.items()}),
+)
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -79,7 +82,7 @@ def _records(wordlist: Wordlist, numbered: bool) -> Iterator[dict[str, str]]:
     headings: dict[str, str] = {}
 
     def about(language: int | None, concept: int | None) -> dict[str, str]:
-        cells = {}
+        cells: dict[str, str] = {}
         if language is not None:
             row = wordlist.languages[language]
             cells |= {"DOCULECT": row.name, "GLOTTOCODE": row.glottocode, "SUBGROUP": row.group}
@@ -103,7 +106,9 @@ def _records(wordlist: Wordlist, numbered: bool) -> Iterator[dict[str, str]]:
             cells |= _set_cells(undescribed.pop(word.all_sets[0], None))
         yield {name: cell for name, cell in cells.items() if cell}
     if not numbered:
-        wordless = [about(n, None) for n in list(languages)] + [about(None, n) for n in list(concepts)]
+        wordless = [about(n, None) for n in list(languages)] + [
+            about(None, n) for n in list(concepts)
+        ]
         yield from ({name: cell for name, cell in cells.items() if cell} for cells in wordless)
 
 

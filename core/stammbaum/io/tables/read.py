@@ -54,14 +54,16 @@ def read(sheets: list[Sheet], chosen: Reading, run: Run, seen: Seen) -> Dataset:
             raise StammbaumError("No words were found in it.")
         parts = {"wordlist": harvest.builder.finish()}
     sheet = first.sheet
-    found = {"layout": first.layout, "content": first.content, "codes": first.codes}
+    found: dict[str, Any] = {"layout": first.layout, "content": first.content, "codes": first.codes}
     if len(shapes) == 1:
-        found |= {"rows": first.notable_rows(), "columns": first.notable_columns()}  # type: ignore[dict-item]
-        found |= {"separator": sheet.separator, "encoding": sheet.encoding}  # type: ignore[dict-item]
+        found |= {"rows": first.notable_rows(), "columns": first.notable_columns()}
+        found |= {"separator": sheet.separator, "encoding": sheet.encoding}
         found |= {} if sheet.separator else {"sheet": sheet.name}
     reading = reading.model_copy(update=found)
     notes = [*_sentences(reading, harvest), *dict.fromkeys(harvest.notes)]
-    if unused := [s.name for s in sheets if s.rows and all(s is not shape.sheet for shape in shapes)]:
+    if unused := [
+        s.name for s in sheets if s.rows and all(s is not shape.sheet for shape in shapes)
+    ]:
         notes.append(f"Not read: {listing(unused)}.")
     origin = Origin(
         sheet.file,
@@ -133,9 +135,13 @@ def _complementary(shapes: list[Shape], run: Run) -> list[Shape]:
         for shape in shapes
         if sum(a in languages or b in concepts for a, b in cells[shape]) > len(cells[shape]) / 2
     ] or [largest]
-    if len(set().union(*(cells[shape] for shape in parts))) < 0.95 * sum(len(cells[s]) for s in parts):
+    if len(set().union(*(cells[shape] for shape in parts))) < 0.95 * sum(
+        len(cells[s]) for s in parts
+    ):
         answers = {shape.sheet.name: f"{len(cells[shape]):,} words" for shape in parts}
-        raise Ambiguous("Several sheets hold the same words. Which should be read?", "sheet", answers)
+        raise Ambiguous(
+            "Several sheets hold the same words. Which should be read?", "sheet", answers
+        )
     return parts
 
 
@@ -144,14 +150,20 @@ def _cells(harvest: Harvest) -> dict[tuple[str, str], str]:
     named = harvest.builder.finish()
     languages = {row.id: name_key(row.name) for row in named.languages.values()}
     concepts = {row.id: name_key(row.name) for row in named.concepts.values()}
-    return {(languages[e.language], concepts[e.concept]): e.text for e in harvest.entries if not is_blank(e.text)}
+    return {
+        (languages[e.language], concepts[e.concept]): e.text
+        for e in harvest.entries
+        if not is_blank(e.text)
+    }
 
 
 def _gather(shapes: Sequence[Shape], run: Run) -> Harvest:
     harvest = Harvest()
     for shape in shapes:
         with concerning(shape.sheet.file):
-            {"long": long, "varieties": varieties}.get(shape.layout, wide).gather(shape, harvest, run)
+            {"long": long, "varieties": varieties}.get(shape.layout, wide).gather(
+                shape, harvest, run
+            )
             harvest.list_skipped_rows(shape)
     return harvest
 
@@ -160,13 +172,19 @@ def _attach_codes(harvest: Harvest, first: Shape, candidates: list[Shape], run: 
     """Take codes from a sheet with the same languages and concepts, in whatever order."""
     named = harvest.builder.finish()
     keys = [
-        (name_key(named.languages[entry.language].name), name_key(named.concepts[entry.concept].name))
+        (
+            name_key(named.languages[entry.language].name),
+            name_key(named.concepts[entry.concept].name),
+        )
         for entry in (harvest.entries if candidates else ())
     ]
     for shape in candidates:
         codes = _cells(_gather([shape], run))
         if len(codes.keys() & set(keys)) > len(codes) / 2:
-            harvest.entries = [e._replace(code=codes.get(k, "")) for e, k in zip(harvest.entries, keys, strict=True)]
+            harvest.entries = [
+                e._replace(code=codes.get(k, ""))
+                for e, k in zip(harvest.entries, keys, strict=True)
+            ]
             if unmatched := sorted(" ".join(key) for key in codes.keys() - set(keys)):
                 harvest.notes.append(f"Codes with no word: {listing(unmatched)}.")
             first.codes = "sheet"

@@ -42,7 +42,9 @@ class Role(StrEnum):
 
 Layout = Literal["long", "languages-in-columns", "languages-in-rows", "varieties"]
 Content = Literal["words", "characters", "distances"]
-Codes = Literal["none", "column", "next-column", "next-row", "set-per-row", "letters", "glued", "sheet"]
+Codes = Literal[
+    "none", "column", "next-column", "next-row", "set-per-row", "letters", "glued", "sheet"
+]
 
 #: Each value as the sentence that reports it and offers it.
 SENTENCES: dict[str, dict[str, str]] = {

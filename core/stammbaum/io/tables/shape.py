@@ -23,13 +23,25 @@ class Shape:
     #: Where each stacked block starts.
     blocks: list[int] = field(default_factory=lambda: [0])
 
+    def cell_role(self, row: int, column: int) -> Role:
+        line, strip = self.rows[row], self.columns[column]
+        if self.layout == "languages-in-rows":
+            line, strip = strip, line
+        if line is Role.DATA or strip is Role.SKIP:
+            return strip
+        if self.layout == "varieties" and line is Role.LANGUAGE:
+            return line if column == 0 else Role.EXTRA
+        return line if strip is Role.FORM or line in (Role.SKIP, Role.HEADER) else Role.HEADER
+
     def notable_rows(self) -> dict[int, Role]:
         rows = enumerate(zip(self.rows, self.sheet.rows, strict=True), 1)
         return {number: role for number, (role, row) in rows if role not in _IMPLIED and any(row)}
 
     def notable_columns(self) -> dict[str, Role]:
         implied = _IMPLIED if self.layout != "long" else ()
-        return {column_letter(n): role for n, role in enumerate(self.columns) if role not in implied}
+        return {
+            column_letter(n): role for n, role in enumerate(self.columns) if role not in implied
+        }
 
 
 def chosen_rows(sheet: Sheet, reading: Reading) -> dict[int, Role]:
@@ -51,7 +63,9 @@ def filled(row: list[str]) -> int:
 
 def is_remark(row: list[str]) -> bool:
     """Empty, or a comment as LingPy and EDICTOR write them."""
-    return not any(row) or row[0].startswith("#@") or (row[0][:1] in ("#", "@") and filled(row) == 1)
+    return (
+        not any(row) or row[0].startswith("#@") or (row[0][:1] in ("#", "@") and filled(row) == 1)
+    )
 
 
 def require_aligned(shape: Shape, header: int) -> None:

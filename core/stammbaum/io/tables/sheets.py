@@ -73,7 +73,7 @@ def text_sheet(source: Source, text: str, encoding: str, separator: str | None, 
     cells = text.count("\n") + text.count(SEPARATORS.get(separator, "  "))
     limits.require_within(cells, limits.SHEET_CELLS, "cells in the table")
     limits.require_within(text.count("\n"), 2 * limits.WORDS, "rows in the table")
-    rows = []
+    rows: list[list[str]] = []
     for row in _rows(text, separator):
         if len(rows) % 8192 == 0:
             run.progress("Reading the table")

@@ -25,9 +25,17 @@ def guess(sheet: Sheet, reading: Reading) -> Shape | None:
     if len(blocks) < 2 or sheet.width > 12:
         return None
     rows = [Role.SKIP] * len(sheet.rows)
-    lists = [b for b, found in zip(blocks, labels, strict=True) if sum(counts[x] > 1 for x in found) >= max(2, len(found) / 3)]
+    lists = [
+        b
+        for b, found in zip(blocks, labels, strict=True)
+        if sum(counts[x] > 1 for x in found) >= max(2, len(found) / 3)
+    ]
     for block in lists:
-        if block[0] < _PREAMBLE < block[-1] and len(lists) > 1 and _about(sheet, lists[1]) == _ABOUT:
+        if (
+            block[0] < _PREAMBLE < block[-1]
+            and len(lists) > 1
+            and _about(sheet, lists[1]) == _ABOUT
+        ):
             block = [n for n in block if n >= _PREAMBLE]
         name, about = sheet.rows[block[0]], _about(sheet, block)
         # Stacked blocks of a wide table repeat their corner cell or leave it empty.
@@ -40,7 +48,9 @@ def guess(sheet: Sheet, reading: Reading) -> Shape | None:
         return None
     for number, role in chosen_rows(sheet, reading).items():
         rows[number] = role
-    return Shape(sheet, "varieties", rows, [Role.CONCEPT, Role.FORM] + [Role.EXTRA] * (sheet.width - 2))
+    return Shape(
+        sheet, "varieties", rows, [Role.CONCEPT, Role.FORM] + [Role.EXTRA] * (sheet.width - 2)
+    )
 
 
 def _about(sheet: Sheet, block: list[int]) -> int:
@@ -50,7 +60,11 @@ def _about(sheet: Sheet, block: list[int]) -> int:
     if headed:
         return headed[-1]
     # A short list typed by hand has words at once; WordSurv's rows of facts are lone or long.
-    return _ABOUT if len(top) > _ABOUT and (sheet.width > 2 or filled(top[1]) != 2 or filled(top[0]) > 1) else 0
+    return (
+        _ABOUT
+        if len(top) > _ABOUT and (sheet.width > 2 or filled(top[1]) != 2 or filled(top[0]) > 1)
+        else 0
+    )
 
 
 def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
@@ -64,12 +78,20 @@ def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
             about = " | ".join(filter(None, row[role is Role.LANGUAGE :]))
             known = builder.languages[language]
             if about:
-                builder.languages[language] = known._replace(extra={**known.extra, f"Line {len(known.extra) + 1}": about})
+                builder.languages[language] = known._replace(
+                    extra={**known.extra, f"Line {len(known.extra) + 1}": about}
+                )
         elif role is Role.DATA:
             # An empty gloss continues the one above.
             concept = builder.concept(row[0]) if row[0] else concept
             if language and concept:
-                extra = {f"Column {column_letter(c)}": cell for c, cell in enumerate(row) if c > 1 and cell}
-                harvest.entries.append(Entry(sheet, number, 1, language, concept, row[1], extra=extra))
+                extra = {
+                    f"Column {column_letter(c)}": cell
+                    for c, cell in enumerate(row)
+                    if c > 1 and cell
+                }
+                harvest.entries.append(
+                    Entry(sheet, number, 1, language, concept, row[1], extra=extra)
+                )
             else:
                 harvest.skip(sheet, number, None, "it has no language or no concept")

@@ -63,7 +63,9 @@ def heading_rank(heading: str) -> int:
 
 @cache
 def _glosses() -> frozenset[str]:
-    return frozenset(files("stammbaum_resources").joinpath("glosses.txt").read_text("utf-8").split())
+    return frozenset(
+        files("stammbaum_resources").joinpath("glosses.txt").read_text("utf-8").split()
+    )
 
 
 def gloss_share(labels: Sequence[str]) -> float:

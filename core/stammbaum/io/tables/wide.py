@@ -59,7 +59,9 @@ class _Block:
             letters = self._letters(line, len(languages))
             root = self.label(line, Role.ROOT)
             for place, (strip, language) in enumerate(languages.items()):
-                cells = {role.value: cell for role, s in beside[strip] if (cell := self.cell(line, s))}
+                cells = {
+                    role.value: cell for role, s in beside[strip] if (cell := self.cell(line, s))
+                }
                 code = cells.pop("code", "")
                 if self.shape.codes == "none":
                     code = ""
@@ -77,23 +79,33 @@ class _Block:
     def _languages(self) -> dict[int, int]:
         languages: dict[int, int] = {}
         name = ""
-        facts = [(n, role) for n, role in self.lines.items() if role in (Role.GLOTTOCODE, Role.GROUP, Role.EXTRA)]
+        facts = [
+            (n, role)
+            for n, role in self.lines.items()
+            if role in (Role.GLOTTOCODE, Role.GROUP, Role.EXTRA)
+        ]
         for strip in self.by_role.get(Role.FORM, ()):
             # A name in a merged cell stands over the first of its columns only.
             name = self.cell(self.names, strip) or name
-            if not self.cell(self.names, strip) and not any(self.cell(n, strip) for n in self.lines):
+            if not self.cell(self.names, strip) and not any(
+                self.cell(n, strip) for n in self.lines
+            ):
                 continue
             if not name:
                 place = self.shape.sheet.place(*self.place(self.names, strip))
                 raise StammbaumError("These words have no language's name.", place=place)
             languages[strip] = number = self.builder.language(name)
-            fields = {role.value: self.cell(n, strip) for n, role in facts if role is not Role.EXTRA}
+            fields = {
+                role.value: self.cell(n, strip) for n, role in facts if role is not Role.EXTRA
+            }
             extra = {
                 self.label(n, Role.CONCEPT) or f"Line {n + 1}": self.cell(n, strip)
                 for n, role in facts
                 if role is Role.EXTRA and self.cell(n, strip)
             }
-            self.builder.languages[number] = described(self.builder.languages[number], fields, extra)
+            self.builder.languages[number] = described(
+                self.builder.languages[number], fields, extra
+            )
         if len(set(languages.values())) < len(languages):
             self.harvest.notes.append("Lists with the same name are read as one language.")
         return languages
@@ -114,7 +126,10 @@ class _Block:
         known: dict[str, int] = {}
         by_sets = self.shape.codes == "set-per-row"
         for line in _having(self.lines, Role.DATA):
-            gloss, number = self.label(line, Role.CONCEPT), whole_number(self.label(line, Role.NUMBER))
+            gloss, number = (
+                self.label(line, Role.CONCEPT),
+                whole_number(self.label(line, Role.NUMBER)),
+            )
             words = sum(not is_blank(self.cell(line, strip)) for strip in languages)
             full = words > max(3, 0.8 * len(languages))
             same_gloss = name_key(gloss) in ("", name_key(last_gloss))
@@ -124,7 +139,9 @@ class _Block:
                 if not concept or not words:
                     for strip in languages:
                         if self.cell(line, strip):
-                            self.harvest.skip(self.shape.sheet, *self.place(line, strip), "it has no concept")
+                            self.harvest.skip(
+                                self.shape.sheet, *self.place(line, strip), "it has no concept"
+                            )
                     continue
             # Two full lines under one gloss are two meanings; a thin second line has synonyms.
             elif self.shape.content != "words" or not (
@@ -142,12 +159,18 @@ class _Block:
             }
             row = self.builder.concepts[concept]
             # Later lines of a concept may have other notes, and none is lost.
-            merged = {k: f"{row.extra[k]}; {v}" for k, v in facts.items() if row.extra.get(k, v) != v}
+            merged = {
+                k: f"{row.extra[k]}; {v}" for k, v in facts.items() if row.extra.get(k, v) != v
+            }
             self.builder.concepts[concept] = row._replace(extra={**row.extra, **facts, **merged})
             yield line, concept
 
     def _heading(self, strip: int, role: Role) -> str:
-        return "weight" if role is Role.WEIGHT else self.cell(self.names, strip) or f"Heading {strip + 1}"
+        return (
+            "weight"
+            if role is Role.WEIGHT
+            else self.cell(self.names, strip) or f"Heading {strip + 1}"
+        )
 
     def _letters(self, line: int, languages: int) -> str:
         if self.shape.codes != "letters":

@@ -66,8 +66,12 @@ class WordMaker:
                 for label, _ in parse_codes(entry.code)
                 if label not in self.uncoded and label not in self.loans
             )
-        parts = ((entry, label) for entry in entries for label in entry.cells.get("parts", "").split())
-        self.builder.reserve_sets((self._identity(entry, label, part=True), label) for entry, label in parts)
+        parts = (
+            (entry, label) for entry in entries for label in entry.cells.get("parts", "").split()
+        )
+        self.builder.reserve_sets(
+            (self._identity(entry, label, part=True), label) for entry, label in parts
+        )
         for done, entry in enumerate(entries):
             if done % 4096 == 0:
                 run.progress("Making words", done / len(entries))
@@ -75,7 +79,9 @@ class WordMaker:
         self._link_sets()
         keys = Counter(word.key for word in self.builder.words.values() if word.key)
         if repeated := [key for key, count in keys.items() if count > 1]:
-            self.harvest.notes.append(f"Some IDs are used twice, and all their words are kept: {listing(repeated)}.")
+            self.harvest.notes.append(
+                f"Some IDs are used twice, and all their words are kept: {listing(repeated)}."
+            )
 
     def _identity(self, entry: Entry, label: str, *, part: bool = False) -> Hashable:
         file = entry.sheet.file if self.reading.across_files == "separate" else None
@@ -87,15 +93,25 @@ class WordMaker:
             if not entry.text and any(entry.cells.get(role) for role in ("comment", "root")):
                 self.harvest.skip(entry.sheet, entry.row, None, "it has no word")
             elif not entry.text and not is_blank(entry.code) and entry.code[0] not in "-0":
-                place = entry.sheet.place(entry.row, entry.column)
-                self.harvest.skipped.append(Skipped(place, entry.code, "a code without a word"))
+                where = entry.sheet.place(entry.row, entry.column)
+                self.harvest.skipped.append(Skipped(where, entry.code, "a code without a word"))
             return
         if is_spoiled(entry.text):
-            self.harvest.skip(entry.sheet, entry.row, entry.column, "the spreadsheet took it for a formula or date")
+            self.harvest.skip(
+                entry.sheet,
+                entry.row,
+                entry.column,
+                "the spreadsheet took it for a formula or date",
+            )
             return
         codes = () if is_spoiled(entry.code) else parse_codes(entry.code)
         if is_spoiled(entry.code):
-            self.harvest.skip(entry.sheet, entry.row, entry.column, f"its code became {entry.code}, so it is uncoded")
+            self.harvest.skip(
+                entry.sheet,
+                entry.row,
+                entry.column,
+                f"its code became {entry.code}, so it is uncoded",
+            )
         forms = self._forms(entry, len(codes))
         paired = len(forms) == len(codes)
         for place, form in enumerate(forms):
@@ -127,11 +143,14 @@ class WordMaker:
                 sets.append(self.builder.cognate_set(self._identity(entry, code.label), code.label))
                 doubt |= code.doubt
         flags = {role: cells.get(role, "") for role in ("loan", "doubt", "excluded")}
-        extra |= {role.title(): cell for role, cell in flags.items() if not (is_yes(cell) or is_no(cell))}
+        extra |= {
+            role.title(): cell for role, cell in flags.items() if not (is_yes(cell) or is_no(cell))
+        }
         if not status and (spelled := _SPELLING.fullmatch(form)):
             form, extra["Spelling"] = spelled.groups()
         parts = tuple(
-            None if label == "0" or is_blank(label) or is_loan(label)
+            None
+            if label == "0" or is_blank(label) or is_loan(label)
             else self.builder.cognate_set(self._identity(entry, label, part=True), label)
             for label in cells.get("parts", "").split()
         )

@@ -39,7 +39,9 @@ def tsv(rows: Rows) -> bytes:
 
 def comma_separated(rows: Rows) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([for_csv(c) if isinstance(c, str) else c for c in row] for row in rows)
+    csv.writer(text).writerows(
+        [for_csv(c) if isinstance(c, str) else c for c in row] for row in rows
+    )
     # Excel reads UTF-8 only after a byte-order mark.
     return text.getvalue().encode("utf-8-sig")
 
@@ -54,7 +56,10 @@ def _workbook(sheets: Mapping[str, Rows]) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         # Formatted as text, a cell stays text even when someone edits it.
-        text, heading = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
+        text, heading = (
+            book.add_format({"num_format": "@"}),
+            book.add_format({"num_format": "@", "bold": True}),
+        )
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
@@ -66,7 +71,9 @@ def _workbook(sheets: Mapping[str, Rows]) -> bytes:
                     if not isinstance(cell, str):
                         sheet.write_number(number, column, cell, book.formats[0])
                     elif len(cell) > _EXCEL_CELL:
-                        raise StammbaumError(f"Row {number + 1} has a cell too long for Excel. Use TSV.")
+                        raise StammbaumError(
+                            f"Row {number + 1} has a cell too long for Excel. Use TSV."
+                        )
                     elif cell:
                         sheet.write_string(number, column, cell, text if number else heading)
     return content.getvalue()
@@ -77,7 +84,11 @@ def wide_rows(wordlist: Wordlist) -> Iterator[list[str]]:
     cells: dict[tuple[int, int], list[Word]] = defaultdict(list)
     for word in wordlist.words.values():
         cells[word.concept, word.language].append(word)
-    yield ["No.", "Concept", *(n for row in wordlist.languages.values() for n in (row.name, f"{row.name} #"))]
+    yield [
+        "No.",
+        "Concept",
+        *(n for row in wordlist.languages.values() for n in (row.name, f"{row.name} #")),
+    ]
     for number, concept in enumerate(wordlist.concepts.values(), 1):
         columns = [cells.get((concept.id, language), []) for language in wordlist.languages]
         for line in range(max([1, *map(len, columns)])):

@@ -1,0 +1,5 @@
+import sys
+
+from stammbaum_app.launch import main
+
+sys.exit(main())

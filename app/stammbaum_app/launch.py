@@ -1,0 +1,83 @@
+"""The entry point. It adds the window and `draw` to the engine's command line, loading Qt late."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from stammbaum.cli.commands import Commands
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if arguments == ["--compile-kernels"]:
+        from stammbaum.api.example import warm_up
+        from stammbaum.model.run import Run
+
+        warm_up(Run())
+        return 0
+    if not arguments or all(map(_is_file_name, arguments)):
+        return _open_window([Path(argument) for argument in arguments])
+    from stammbaum.cli.main import main as run_command
+
+    return run_command(arguments, _add_draw)
+
+
+def _is_file_name(argument: str) -> bool:
+    """Commands are bare words, and win over a file or folder that happens to share their name."""
+    if not argument.isalpha():
+        return not argument.startswith("-")
+    from stammbaum.cli.main import command_names
+
+    return Path(argument).exists() and argument not in command_names(_add_draw)
+
+
+def _open_window(paths: list[Path]) -> int:
+    from stammbaum_app.views.application import run
+
+    return run(paths)
+
+
+def _add_draw(commands: Commands) -> None:
+    parser = commands.add_parser("draw", help="draw a tree or network without opening a window")
+    parser.add_argument("file", metavar="FILE", help="a tree, network or project")
+    parser.add_argument("-o", "--out", required=True, help="an .svg, .pdf or .png file")
+    parser.add_argument(
+        "--result", type=int, metavar="N", help="which of a project's results, as info numbers them"
+    )
+    parser.add_argument("--unrooted", action="store_true", help="draw a tree without a root")
+    parser.add_argument(
+        "--outgroup", nargs="+", metavar="LANGUAGE", help="root the tree beside these"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    # Drawing uses neither, but a script may pass them to every command.
+    for unused in ("--seed", "--threads"):
+        parser.add_argument(unused, type=int, help=argparse.SUPPRESS)
+    parser.set_defaults(run=_draw)
+
+
+def _draw(arguments: argparse.Namespace) -> None:
+    from stammbaum.api.drawing import chosen_figure
+    from stammbaum.api.files import check_output, read
+    from stammbaum.cli.commands import print_json, say
+    from stammbaum.figures.layout import lay_out
+    from stammbaum.model.errors import concerning
+    from stammbaum_app.render.export import export, start_without_window
+
+    data = read(arguments.file)
+    check_output(data, Path(arguments.out), replace=False)
+    with concerning(arguments.file):
+        result, view = chosen_figure(data, arguments.result, arguments.unrooted, arguments.outgroup)
+        drawing = lay_out(result, view)
+    start_without_window()
+    export(drawing, Path(arguments.out))
+    say(" ".join(filter(None, (f"{result.title}.", result.summary, drawing.note))))
+    if not data.is_current(result):
+        say("Warning: The data have changed since this result was computed.")
+    if arguments.json:
+        print_json(
+            {"output": arguments.out, "title": result.title, "languages": len(drawing.languages)}
+        )

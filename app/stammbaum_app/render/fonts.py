@@ -1,0 +1,40 @@
+"""Fonts that cover the IPA."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+
+from PySide6.QtGui import QFont, QFontDatabase
+
+_WORDS = ("Charis SIL", "Charis", "Gentium Plus", "Gentium", "Doulos SIL", "Noto Serif", "Cambria")
+_NAMES = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans")
+
+
+@cache
+def _installed() -> frozenset[str]:
+    # Executables carry Charis in this folder; a checkout uses the system's fonts.
+    bundled = files("stammbaum_resources").joinpath("fonts")
+    for file in bundled.iterdir() if bundled.is_dir() else ():
+        QFontDatabase.addApplicationFont(str(file))
+    return frozenset(QFontDatabase.families())
+
+
+def _font(preferred: tuple[str, ...], pixels: int) -> QFont:
+    font = QFont()
+    font.setFamilies([name for name in preferred if name in _installed()] or [font.family()])
+    font.setPixelSize(pixels)
+    return font
+
+
+@cache
+def word_font(pixels: int = 15) -> QFont:
+    return _font(_WORDS, pixels)
+
+
+@cache
+def figure_font(pixels: int) -> QFont:
+    """Unhinted, so that text has the same width on every device and at every scale."""
+    font = _font(_NAMES, pixels)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font

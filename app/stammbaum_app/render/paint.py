@@ -1,0 +1,106 @@
+"""The one routine that paints a scene, on the screen and into files."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from stammbaum.figures.scene import Lettering, Scene
+from stammbaum.model.arrays import Floats
+from stammbaum_app.render.fonts import figure_font
+
+# Text is set at this size and then scaled, since Qt's font sizes are whole numbers.
+_SET_AT = 48
+_LINE_HEIGHT = 1.17
+
+
+@dataclass(frozen=True)
+class Ink:
+    text_size: float
+    line_width: float
+    line: str = "#000000"
+    text: str = "#000000"
+    faint: str = "#9a9a9a"
+    #: Colours of the dots at the tips, by language.
+    dots: Mapping[str, str] = field(default_factory=dict)
+    #: Languages that are picked out, and their colour.
+    marked: Collection[str] = ()
+    mark: str = "#d55e00"
+
+
+def lettering(names: Sequence[str], text_size: float) -> Lettering:
+    metrics = QFontMetricsF(figure_font(_SET_AT))
+    widths = np.array([metrics.horizontalAdvance(name) for name in names])
+    return Lettering(widths * text_size / _SET_AT, _LINE_HEIGHT * text_size)
+
+
+def stroke(painter: QPainter, lines: Floats, colour: str | QColor, width: float, *, dotted: bool = False) -> None:
+    pen = QPen(QColor(colour), width)
+    if dotted:
+        pen.setDashPattern([1, 3])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(pen)
+    painter.drawLines([QLineF(*line) for line in lines.tolist()])
+
+
+def paint_lines(painter: QPainter, scene: Scene, ink: Ink) -> None:
+    """Everything that does not depend on the selection."""
+    leaders = [
+        (*scene.tips[label.language], *label.leader) for label in scene.labels if label.leader
+    ]
+    if leaders:
+        stroke(painter, np.array(leaders), ink.faint, 0.7 * ink.line_width, dotted=True)
+    crowded = len(scene.lines) > 3 * len(scene.tips) + 400
+    stroke(painter, scene.lines, ink.line, ink.line_width * (0.45 if crowded else 1))
+    painter.setPen(QColor(ink.text))
+    size = 0.78 * ink.text_size
+    for text, right, y in scene.numbers:
+        _write(painter, text, right - lettering([text], size).widths[0], y - 0.36 * size, size)
+
+
+def paint_names(painter: QPainter, scene: Scene, ink: Ink) -> None:
+    names, radius = scene.drawing.languages, 0.24 * ink.text_size
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    in_view = np.flatnonzero(((scene.tips >= 0) & (scene.tips <= scene.frame.size)).all(axis=1))
+    for language in in_view.tolist() if ink.dots or ink.marked else ():
+        # Marked dots are larger too, so that colour is not the only cue.
+        marked = names[language] in ink.marked
+        colour = ink.mark if marked else None if ink.marked else ink.dots.get(names[language])
+        if colour:
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(
+                QPointF(*scene.tips[language]), *[radius * (1.45 if marked else 1)] * 2
+            )
+    for label in scene.labels:
+        name = names[label.language]
+        painter.setPen(QColor(ink.mark if name in ink.marked else ink.text))
+        _write(painter, name, label.x, label.y, ink.text_size, label.angle)
+
+
+def paint_scale(painter: QPainter, scene: Scene, ink: Ink) -> None:
+    if scene.drawing.to_scale:
+        length, extent = scene.scale_bar()
+        x, tick = scene.lettering.height, 0.2 * ink.text_size
+        y = scene.frame.size[1] - x
+        bar = [(x, y, x + extent, y), *((end, y - tick, end, y + tick) for end in (x, x + extent))]
+        stroke(painter, np.array(bar), ink.line, ink.line_width)
+        painter.setPen(QColor(ink.text))
+        _write(painter, f"{length:g}", x + extent + 2 * tick, y, ink.text_size)
+
+
+def _write(painter: QPainter, text: str, x: float, y: float, size: float, angle: float = 0) -> None:
+    """`y` is the middle of the line."""
+    whole = size == int(size) and size >= 10
+    set_at = int(size) if whole else _SET_AT
+    before = painter.transform()
+    painter.translate(x, y)
+    painter.rotate(angle)
+    painter.scale(size / set_at, size / set_at)
+    painter.setFont(figure_font(set_at))
+    painter.drawText(QPointF(0, 0.34 * set_at), text)
+    painter.setTransform(before)

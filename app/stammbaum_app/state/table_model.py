@@ -1,0 +1,93 @@
+"""A base that keeps Qt's model signatures out of the models themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+Index = QModelIndex | QPersistentModelIndex
+ItemRole = Qt.ItemDataRole
+# Looking up Qt's enums is slow, and models are asked thousands of times per repaint.
+DISPLAY, EDIT, TOOLTIP = (
+    int(ItemRole.DisplayRole),
+    int(ItemRole.EditRole),
+    int(ItemRole.ToolTipRole),
+)
+FONT, FOREGROUND = int(ItemRole.FontRole), int(ItemRole.ForegroundRole)
+BACKGROUND, ALIGNMENT = int(ItemRole.BackgroundRole), int(ItemRole.TextAlignmentRole)
+_SPOKEN = int(ItemRole.AccessibleTextRole)
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+_TOP = QModelIndex()
+
+
+def plain_tip(text: str) -> str | None:
+    """Qt takes a tooltip for HTML if it looks like it, so users' text is always escaped."""
+    return f"<p style='white-space:pre-wrap'>{escape(text[:1500])}</p>" if text else None
+
+
+class TableModel(QAbstractTableModel):
+    """As it is, it shows `rows` of text under `headings`."""
+
+    def __init__(self, headings: Sequence[str] = (), parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.headings = list(headings)
+        self.rows: Sequence[Any] = []
+
+    def replace_rows(self, rows: Sequence[Any]) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def repaint_all(self) -> None:
+        if len(self.rows):
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(self.rows) - 1, len(self.headings) - 1)
+            )
+
+    def text(self, row: int, column: int) -> str:
+        return str(self.rows[row][column])
+
+    def look(self, row: int, column: int, role: int) -> Any:
+        """Data for the roles other than the text."""
+        long = role == TOOLTIP and len(text := self.text(row, column)) > 16
+        return plain_tip(text) if long else None
+
+    def row_heading(self, row: int) -> str:
+        return str(row + 1)
+
+    def can_edit(self, row: int, column: int) -> bool:
+        return False
+
+    def edit(self, row: int, column: int, text: str) -> bool:
+        return False
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self.headings)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role in (DISPLAY, EDIT, _SPOKEN):
+            return self.text(index.row(), index.column())
+        return self.look(index.row(), index.column(), role)
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        row, column = index.row(), index.column()
+        return str(value) != self.text(row, column) and self.edit(row, column, str(value))
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return (
+            _EDITABLE if index.isValid() and self.can_edit(index.row(), index.column()) else _FIXED
+        )
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role != DISPLAY:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return self.row_heading(section) if section < len(self.rows) else None
+        return self.headings[section] if section < len(self.headings) else None

@@ -1,0 +1,149 @@
+"""Every word with every field. Rows are ids, sorted and filtered here rather than by a proxy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from stammbaum.model.run import Run
+from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.phonetics.segments import searchable
+from stammbaum.project import edits
+from stammbaum.project.store import Change
+from stammbaum_app.render.fonts import word_font
+from stammbaum_app.state.concept_model import marks
+from stammbaum_app.state.session import Session
+from stammbaum_app.state.table_model import FONT, TableModel
+
+_COLUMNS = {
+    "Language": "language",
+    "Concept": "concept",
+    "Form": "form",
+    "Set": "sets",
+    "State": "status",
+    "Segments": "segments",
+    "Comment": "comment",
+    "As saved": "original",
+    "ID": "key",
+}
+_TRANSCRIBED = {"form", "sets", "segments", "original"}
+_FIXED = {"language", "concept", "sets", "status", "original", "key"}
+
+
+def _getter(field: str, wordlist: Wordlist) -> Callable[[Word], Any]:
+    special: dict[str, Callable[[Word], Any]] = {
+        "language": lambda word: wordlist.languages[word.language].name,
+        "concept": lambda word: wordlist.concepts[word.concept].name,
+        "sets": lambda word: (word.concept, word.all_sets),
+        "status": lambda word: ", ".join(dict.fromkeys([word.status.value, *marks(word)])),
+    }
+    if field.startswith("extra:"):
+        return lambda word: word.extra.get(field.removeprefix("extra:"), "")
+    return special.get(field) or attrgetter(field)
+
+
+class WordModel(TableModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(list(_COLUMNS), session)
+        self.session = session
+        self.fields = list(_COLUMNS.values())
+        self.search, self.state = "", ""
+        self.languages: frozenset[str] = frozenset()
+        self._sorting: tuple[str, bool] | None = None
+        self.is_stale = True
+
+    def word(self, row: int) -> Word | None:
+        return self.session.project.tables["word"].get(self.rows[row])
+
+    def note(self, changes: list[Change]) -> None:
+        """An edited word keeps its row, even if it no longer matches the filter."""
+        self.is_stale |= any(c.table == "word" and not (c.before and c.after) for c in changes)
+        self.repaint_all()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        descending = order == Qt.SortOrder.DescendingOrder
+        self._sorting = (
+            (self.fields[column], descending) if 0 <= column < len(self.fields) else None
+        )
+        if not self.is_stale:
+            self.reload()
+
+    def reload(self) -> None:
+        wordlist = self.session.project.snapshot().wordlist
+        search, state, languages, sorting = (
+            searchable(self.search),
+            self.state,
+            self.languages,
+            self._sorting,
+        )
+
+        def work(run: Run) -> tuple[list[int], list[str]]:
+            words = list(wordlist.words.values())
+            extras = list(
+                dict.fromkeys(name for word in words if word.extra for name in word.extra)
+            )
+            if languages:
+                words = [
+                    word for word in words if wordlist.languages[word.language].name in languages
+                ]
+            if state:
+                words = [word for word in words if word.status == state or state in marks(word)]
+            if search:
+                words = _matching(words, search, wordlist)
+            run.progress("Sorting")
+            if sorting:
+                value = _getter(sorting[0], wordlist)
+                key = value if sorting[0] == "sets" else lambda word: value(word).casefold()
+                words.sort(key=key, reverse=sorting[1])
+            return [word.id for word in words], extras
+
+        self.is_stale = False
+        self.session.jobs.start(self, "", work, self._show)
+
+    def _show(self, found: tuple[list[int], list[str]]) -> None:
+        self.beginResetModel()
+        self.rows, extras = found
+        self.headings = [*_COLUMNS, *extras]
+        self.fields = [*_COLUMNS.values(), *(f"extra:{name}" for name in extras)]
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        word, field = self.word(row), self.fields[column]
+        if word is None:
+            return ""
+        if field == "sets":
+            return ", ".join(
+                f"{slot.letter} {slot.name}" for slot in self.session.set_names.of(word)
+            )
+        return _getter(field, self.session.wordlist)(word)
+
+    def look(self, row: int, column: int, role: int) -> Any:
+        if role == FONT and self.fields[column] in _TRANSCRIBED:
+            return word_font()
+        return super().look(row, column, role)
+
+    def can_edit(self, row: int, column: int) -> bool:
+        return self.fields[column] not in _FIXED
+
+    def edit(self, row: int, column: int, text: str) -> bool:
+        word, field = self.word(row), self.fields[column]
+        if word is None:
+            return False
+        if field == "form":
+            return self.session.edit(edits.set_form, word, text)
+        return self.session.edit(edits.set_text, "word", word, field, text)
+
+
+def _matching(words: list[Word], search: str, wordlist: Wordlist) -> list[Word]:
+    languages = {row.id for row in wordlist.languages.values() if search in searchable(row.name)}
+    concepts = {row.id for row in wordlist.concepts.values() if search in searchable(row.name)}
+    return [
+        word
+        for word in words
+        if word.language in languages
+        or word.concept in concepts
+        or search in searchable(f"{word.form}\n{word.segments}\n{word.comment}")
+    ]

@@ -1,0 +1,1 @@
+"""The views in which words are coded and edited."""

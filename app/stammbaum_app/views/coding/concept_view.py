@@ -1,0 +1,288 @@
+"""The main view: one meaning, all languages, words grouped by set."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QInputDialog, QMenu
+
+from stammbaum.model.errors import counted
+from stammbaum.model.wordlist import Status, Word
+from stammbaum.project import edits
+from stammbaum.project.store import Change
+from stammbaum_app.state.concept_model import COMMENT, FORM, ConceptModel
+from stammbaum_app.state.session import Highlight, Session, touches
+from stammbaum_app.state.set_names import Slot
+from stammbaum_app.views.coding.cells import KEYS, WordCells
+from stammbaum_app.views.coding.keys import judgement_actions, table_action
+from stammbaum_app.views.coding.set_finder import SetFinder
+from stammbaum_app.views.coding.set_strip import SetStrip
+from stammbaum_app.views.widgets import Line, Table, button, column, label, row
+
+_HINT = "1–9 put in set · N new set · U unrelated · L loan · / find set · right-click for more"
+
+
+class _WordTable(Table):
+    dropped_on = Signal(int)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dropped_on.emit(self.indexAt(event.position().toPoint()).row())
+        self.setState(QAbstractItemView.State.NoState)
+
+
+class ConceptView(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "sheet")
+        self.session, self.model = session, ConceptModel(session)
+        self.table = _WordTable(self.model, "Words of this concept", (116, 136, 112, 180))
+        self.table.setItemDelegate(WordCells(self.model, self.table))
+        self.table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
+        self.table.setDragDropOverwriteMode(True)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.strip, self.finder = SetStrip(session), SetFinder(session)
+        self.title, self.counts = Line("heading"), Line("muted")
+        self._review = button("", self._toggle_review, "small")
+        self._review.setToolTip(
+            "Ctrl+Enter marks it reviewed and goes to the next unfinished concept"
+        )
+        heading = row(self.title, self.counts, 1, self._review, margins=(12, 8, 12, 2), spacing=12)
+        hint = row(label(_HINT, "muted", wrap=True), margins=(12, 4))
+        strip = row(self.strip, margins=(8, 0, 0, 2))
+        self.setLayout(column(heading, strip, self.finder, self.table, 1, hint, spacing=0))
+        self.setFocusProxy(self.table)
+        self._add_actions()
+
+        self.table.selectionModel().selectionChanged.connect(self._share_selection)
+        self.table.customContextMenuRequested.connect(self._pop_up)
+        self.table.dropped_on.connect(self._drop_on_row)
+        self.strip.dropped_on.connect(self._drop_on_slot)
+        self.strip.clicked.connect(
+            lambda index: self._select_set(self.strip.slots.rows[index.row()])
+        )
+        self.strip.doubleClicked.connect(
+            lambda index: self._name_set(self.strip.slots.rows[index.row()])
+        )
+        self.finder.chosen.connect(self._assign)
+        self.finder.closed.connect(self.table.setFocus)
+        session.changed.connect(self._on_change)
+        session.revealed.connect(self.show_selection)
+        session.moved.connect(self.show_selection)
+        self.show_selection()
+
+    def _add_actions(self) -> None:
+        add = partial(table_action, self.table)
+        self.menu = QMenu("&Code", self)
+        sets = self.menu.addMenu("Put in Set")
+        for place in range(KEYS):
+            sets.addAction(
+                add(f"Set {chr(65 + place)}", partial(self._put_in, place), str(place + 1))
+            )
+        self.menu.addAction(add("Find a Set…", self._find_set, "/"))
+        *judgements, remove = judgement_actions(self.table, self.session, self._advance)
+        self.menu.addActions(judgements)
+        self.menu.addSeparator()
+        self.menu.addAction(add("Edit Form", partial(self._type_in, FORM), "F2"))
+        self.menu.addAction(add("Comment", partial(self._type_in, COMMENT), "C"))
+        self.menu.addAction(add("Add Synonym…", self._add_synonym, "A"))
+        self.menu.addAction(remove)
+        self.menu.addAction(add("Set’s Root…", self._name_current_set, "O"))
+        self.menu.addSeparator()
+        self.menu.addAction(add("Select Identical Forms", self._select_identical, "I"))
+        self.menu.addAction(add("Regroup Rows", self._regroup, "R"))
+        self.menu.addAction(add("Next Concept", partial(self._step, 1), "Ctrl+Down"))
+        self.menu.addAction(add("Previous Concept", partial(self._step, -1), "Ctrl+Up"))
+        self.menu.addAction(add("Reviewed, Go to Next", self._finish, "Ctrl+Return", "Ctrl+Enter"))
+
+    def show_selection(self) -> None:
+        wanted = set(self.session.selection)
+        self.finder.dismiss()
+        if self.model.concept != self.session.concept:
+            self.model.show(self.session.concept)
+        rows = [place for place, found in enumerate(self.model.rows) if found.word in wanted]
+        self.table.select_rows(rows or [0][: len(self.model.rows)])
+        hint = QAbstractItemView.ScrollHint
+        self.table.scrollTo(
+            self.model.index(rows[0] if rows else 0, 0),
+            hint.PositionAtTop if rows[1:] else hint.EnsureVisible,
+        )
+        self._describe()
+        self._share_selection(highlight=bool(rows))
+
+    def _on_change(self, changes: list[Change]) -> None:
+        if not touches(changes, "word", "language", "concept", "cognate_set"):
+            return
+        session, concepts = self.session, self.session.wordlist.concepts
+        if session.concept not in concepts:
+            gone = session.concept or 0
+            session.concept = next(
+                (n for n in concepts if n > gone), next(reversed(list(concepts)), None)
+            )
+            session.selection = []
+            session.moved.emit()
+            return
+        before, current = self.model.rows, max(self.table.currentIndex().row(), 0)
+        scrolled = self.table.verticalScrollBar().value()
+        self.model.follow_edit()
+        if self.model.rows is not before and self.model.rows:
+            self.table.verticalScrollBar().setValue(scrolled)
+            self.table.select_rows([min(current, len(self.model.rows) - 1)])
+        self._describe()
+        if self.isVisible():
+            self._share_selection(highlight=bool(session.highlight.languages))
+
+    def _describe(self) -> None:
+        concept = self.session.wordlist.concepts.get(self.model.concept or 0)
+        slots = list(self.session.set_names.slots(concept.id).values()) if concept else []
+        words = self.session.project.words_of(concept.id) if concept else []
+        uncoded = sum(word.status is Status.UNCODED for word in words)
+        parts = [
+            counted(len(words), "word"),
+            counted(sum(bool(slot.members) for slot in slots), "set"),
+        ]
+        self.title.setText(concept.name if concept else "")
+        self.counts.setText(" · ".join(parts + [f"{uncoded} uncoded"] * bool(uncoded)))
+        self._review.setText("✓ Reviewed" if concept and concept.reviewed else "Mark reviewed")
+        self.strip.slots.replace_rows(slots)
+
+    def _selected(self) -> list[Word]:
+        return [word for place in self.table.selected_rows() if (word := self.model.word(place))]
+
+    def _share_selection(self, *_: Any, highlight: bool = True) -> None:
+        words, session = self._selected(), self.session
+        session.selection = [word.id for word in words]
+        slots = [session.set_names.of(word) for word in words]
+        common = (
+            [
+                slot
+                for slot in slots[0]
+                if all(slot.group in (s.group for s in found) for found in slots)
+            ]
+            if slots
+            else []
+        )
+        if not highlight or not words:
+            return session.set_highlight(Highlight())
+        members = common[0].members if common else words
+        names = frozenset(session.wordlist.languages[word.language].name for word in members)
+        caption = f"‘{self.title.text()}’: " + (
+            f"set {common[0].letter} {common[0].name}" if common else "the selected words"
+        )
+        return session.set_highlight(Highlight(names, common[0].place if common else 1, caption))
+
+    def _advance(self) -> None:
+        if rows := self.table.selected_rows():
+            self.table.select_rows([min(rows[-1] + 1, len(self.model.rows) - 1)])
+
+    def _put_in(self, place: int) -> None:
+        slots = self.strip.slots.rows
+        if place > len(slots):
+            self.session.said.emit(f"There is no set {place + 1} yet. N makes a new set.")
+        elif self._join(slots[place] if place < len(slots) else None):
+            self._advance()
+
+    def _join(self, slot: Slot | None) -> bool:
+        session, words = self.session, self._selected()
+        if not words:
+            return False
+        if slot and slot.group[0] in session.wordlist.sets:
+            return session.edit(edits.assign, words, slot.group[0])
+        # Words grouped only by their morphemes first need a whole-word set.
+        others = [word for word in slot.members if word not in words] if slot else []
+        return session.edit(edits.new_set, session.project, words + others)
+
+    def _assign(self, cognate_set: int) -> None:
+        if self._selected() and self.session.edit(edits.assign, self._selected(), cognate_set):
+            self._advance()
+
+    def _drop_on_slot(self, slot: Slot | None) -> None:
+        self._join(slot)
+
+    def _drop_on_row(self, place: int) -> None:
+        target = self.model.word(place) if place >= 0 else None
+        if target and target not in self._selected():
+            slots = self.session.set_names.of(target)
+            self._join(slots[0] if slots else Slot(0, (0,), "", [target]))
+
+    def _select_set(self, slot: Slot) -> None:
+        self.session.reveal(self.model.concept or 0, [word.id for word in slot.members])
+
+    def _find_set(self) -> None:
+        if self.model.concept and self._selected():
+            self.finder.open(self.model.concept)
+
+    def _type_in(self, place: int) -> None:
+        index = self.table.currentIndex().siblingAtColumn(place)
+        if index.isValid() and self.model.can_edit(index.row(), place):
+            self.table.setCurrentIndex(index)
+            self.table.edit(index)
+
+    def _add_synonym(self) -> None:
+        session, place = self.session, self.table.currentIndex().row()
+        if place >= 0:
+            language = self.model.rows[place].language
+            form, accepted = QInputDialog.getText(
+                self, "Add Synonym", "Another word for this meaning:"
+            )
+            if accepted and session.edit(
+                edits.add_word, session.project, language, self.model.concept, form
+            ):
+                session.reveal(self.model.concept or 0, [session.project.next_id("word") - 1])
+
+    def _name_current_set(self) -> None:
+        for word in self._selected()[:1]:
+            for slot in self.session.set_names.of(word)[:1]:
+                self._name_set(slot)
+
+    def _name_set(self, slot: Slot) -> None:
+        if about := self.session.wordlist.sets.get(slot.group[0]):
+            root, accepted = QInputDialog.getText(
+                self, f"Set {slot.letter}", "Root or label:", text=about.root
+            )
+            if accepted:
+                self.session.edit(edits.set_text, "cognate_set", about, "root", root)
+
+    def _select_identical(self) -> None:
+        forms = {word.form for word in self._selected()}
+        words = map(self.model.word, range(len(self.model.rows)))
+        self.table.select_rows(
+            [place for place, word in enumerate(words) if word and word.form in forms]
+        )
+
+    def _regroup(self) -> None:
+        if self.model.concept:
+            self.session.set_names.regroup(self.model.concept)
+            self.model.concept = None
+            self.show_selection()
+
+    def _concepts_after(self, step: int) -> list[int]:
+        concepts = list(self.session.wordlist.concepts)[::step]
+        place = concepts.index(self.model.concept) if self.model.concept in concepts else 0
+        return concepts[place + 1 :] + concepts[:place]
+
+    def _step(self, step: int) -> None:
+        for concept in self._concepts_after(step)[:1]:
+            self.session.reveal(concept)
+
+    def _toggle_review(self) -> None:
+        if concept := self.session.wordlist.concepts.get(self.model.concept or 0):
+            self.session.edit(edits.set_reviewed, concept, not concept.reviewed)
+            self.table.setFocus()
+
+    def _finish(self) -> None:
+        concepts = self.session.wordlist.concepts
+        if self.model.concept and self.session.edit(
+            edits.set_reviewed, concepts[self.model.concept], True
+        ):
+            unfinished = [
+                number for number in self._concepts_after(1) if not concepts[number].reviewed
+            ]
+            self.session.reveal(unfinished[0]) if unfinished else self.session.said.emit(
+                "Every concept is reviewed."
+            )
+
+    def _pop_up(self, point: QPoint) -> None:
+        self.menu.popup(self.table.viewport().mapToGlobal(point))

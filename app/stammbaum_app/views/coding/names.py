@@ -1,0 +1,178 @@
+"""The concept list and the language table, with adding, renaming and removing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
+from PySide6.QtWidgets import QFrame, QInputDialog, QListView, QStyledItemDelegate, QWidget
+
+from stammbaum.project import edits
+from stammbaum.project.store import Change
+from stammbaum_app.render import theme
+from stammbaum_app.state.name_models import ConceptListModel, LanguageModel
+from stammbaum_app.state.session import Highlight, Session, touches
+from stammbaum_app.state.table_model import Index
+from stammbaum_app.views.coding.cells import SELECTED, write
+from stammbaum_app.views.coding.keys import table_action
+from stammbaum_app.views.widgets import Table, action, button, column, label, row, search_box, tool
+
+
+def ask_for_names(parent: QWidget, session: Session, kind: edits.Kind) -> None:
+    text, accepted = QInputDialog.getMultiLineText(
+        parent, f"Add {kind.title()}s", "One name on each line:"
+    )
+    if accepted:
+        session.edit(edits.add_names, session.project, kind, text.splitlines())
+
+
+def _remove(session: Session, kind: edits.Kind, numbers: list[int]) -> None:
+    if numbers and session.edit(edits.remove, session.project, kind, numbers):
+        session.said.emit("Removed, with all its words. Undo brings it back.")
+
+
+class _ConceptCells(QStyledItemDelegate):
+    """A ring that fills as words are judged, and becomes a tick once the concept is reviewed."""
+
+    def sizeHint(self, option: Any, index: Index) -> QSize:
+        return QSize(80, 26)
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        model, colours, area = index.model(), theme.current(), QRectF(option.rect)
+        assert isinstance(model, ConceptListModel)
+        share, reviewed = model.progress(index.row())
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & SELECTED:
+            painter.fillRect(area, QColor(colours.selection))
+        write(
+            painter,
+            area.adjusted(32, 0, -4, 0),
+            model.text(index.row(), 0),
+            option.font,
+            colours.text,
+        )
+        ring = QRectF(area.left() + 13, area.center().y() - 5, 10, 10)
+        if reviewed:
+            painter.setPen(QPen(QColor(colours.accent), 2))
+            corner = ring.bottomLeft() + (ring.topRight() - ring.topLeft()) * 0.35
+            painter.drawPolyline(
+                [(ring.topLeft() + ring.bottomLeft()) / 2, corner, ring.topRight()]
+            )
+        else:
+            painter.setPen(QPen(QColor(colours.edge), 1.6))
+            painter.drawEllipse(ring)
+            painter.setPen(QPen(QColor(colours.accent), 1.6))
+            painter.drawArc(ring, 90 * 16, -round(share * 360 * 16))
+        painter.restore()
+
+
+class ConceptList(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.model = session, ConceptListModel(session)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setProperty("role", "sidebar")
+        self.list.setAccessibleName("Concepts")
+        self.list.setModel(self.model)
+        self.list.setItemDelegate(_ConceptCells(self.list))
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.rename = table_action(
+            self.list, "Rename Concept", lambda: self.list.edit(self.list.currentIndex()), "F2"
+        )
+        self.remove = table_action(self.list, "Remove Concept", self._remove, "Ctrl+Del")
+        self.add = action(
+            self, "Add Concepts…", lambda: ask_for_names(self, session, "concept"), icon="plus"
+        )
+        self.search = search_box("Concepts", self._filter)
+        self.search.returnPressed.connect(self._open_first)
+        self.setLayout(
+            column(
+                row(self.search, tool(self.add), margins=(8, 6, 4, 2), spacing=2),
+                self.list,
+                spacing=2,
+            )
+        )
+        self.list.selectionModel().currentChanged.connect(self._browse)
+        self.list.clicked.connect(lambda index: session.reveal(self.model.rows[index.row()]))
+        for signal in (session.revealed, session.moved):
+            signal.connect(self._follow)
+        session.changed.connect(self._on_change)
+        self._follow()
+
+    def _open_first(self) -> None:
+        if self.model.rows:
+            self.session.reveal(self.model.rows[0])
+
+    def _filter(self, text: str) -> None:
+        self.model.search = text
+        self.model.reload()
+        self._follow()
+
+    def _on_change(self, changes: list[Change]) -> None:
+        if touches(changes, "concept", "word"):
+            self.model.reload()
+            self._follow()
+
+    def _follow(self) -> None:
+        if self.session.concept in self.model.rows:
+            self.list.setCurrentIndex(
+                self.model.index(self.model.rows.index(self.session.concept), 0)
+            )
+
+    def _browse(self, index: Index) -> None:
+        if index.isValid() and self.model.rows[index.row()] != self.session.concept:
+            self.session.concept, self.session.selection = self.model.rows[index.row()], []
+            self.session.moved.emit()
+
+    def _remove(self) -> None:
+        _remove(self.session, "concept", [self.session.concept] if self.session.concept else [])
+
+
+class LanguageTable(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "sheet")
+        self.session, self.model = session, LanguageModel(session)
+        self.table = Table(self.model, "Languages", (190, 130, 90, 60, 70))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        rename = table_action(self.table, "Rename Language", self._rename)
+        remove = table_action(self.table, "Remove Language", self._remove, "Ctrl+Del")
+        self.add = action(self, "Add Languages…", lambda: ask_for_names(self, session, "language"))
+        self._count = label(role="muted")
+        buttons = (
+            button(text, act.trigger)
+            for text, act in (("Add…", self.add), ("Rename", rename), ("Remove", remove))
+        )
+        self.setLayout(column(row(*buttons, None, self._count, margins=(10, 8, 12, 2)), self.table))
+        self.setFocusProxy(self.table)
+        self.table.selectionModel().selectionChanged.connect(self._highlight)
+        session.changed.connect(self._on_change)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reload()
+
+    def _on_change(self, changes: list[Change]) -> None:
+        if self.isVisible() and touches(changes, "language", "concept", "word"):
+            self._reload()
+
+    def _reload(self) -> None:
+        self.model.reload()
+        self._count.setText(f"{len(self.model.rows):,} languages")
+
+    def _highlight(self) -> None:
+        names = frozenset(self.model.text(place, 0) for place in self.table.selected_rows())
+        self.session.set_highlight(Highlight(names, 1, "The selected languages"))
+
+    def _rename(self) -> None:
+        if self.table.currentIndex().isValid():
+            self.table.edit(self.table.currentIndex().siblingAtColumn(0))
+
+    def _remove(self) -> None:
+        _remove(
+            self.session,
+            "language",
+            [self.model.rows[place] for place in self.table.selected_rows()],
+        )

@@ -1,0 +1,139 @@
+"""Finding any set by form, root or meaning, without leaving the keyboard."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QFrame
+
+from stammbaum.io.tables.sheets import column_letter
+from stammbaum.model.run import Run
+from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.phonetics.segments import searchable
+from stammbaum_app.state.session import Session
+from stammbaum_app.state.set_names import set_name
+from stammbaum_app.state.table_model import TableModel
+from stammbaum_app.views.widgets import Table, column, search_box
+
+_MOST = 200
+
+
+class _Found(NamedTuple):
+    name: str
+    meaning: str
+    forms: str
+    number: int
+    haystack: str
+    letter: str = ""
+
+
+def _entries(wordlist: Wordlist, words: list[Word]) -> list[_Found]:
+    members: dict[int, list[Word]] = defaultdict(list)
+    for word in words:
+        for number in word.sets:
+            members[number].append(word)
+    found = []
+    for number, group in members.items():
+        meaning = ", ".join(dict.fromkeys(wordlist.concepts[word.concept].name for word in group))
+        name, forms = (
+            set_name(wordlist, number, group),
+            ", ".join(dict.fromkeys(w.form for w in group)),
+        )
+        found.append(
+            _Found(name, meaning, forms, number, searchable(f"{name}\n{meaning}\n{forms}"))
+        )
+    return found
+
+
+class SetFinder(QFrame):
+    chosen = Signal(int)
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.hide()
+        self._session = session
+        self._here: list[_Found] = []
+        self._elsewhere: list[_Found] = []
+        self.box = search_box(
+            "Letter, root, form or meaning. Enter assigns, Esc closes", self._filter
+        )
+        self.box.installEventFilter(self)
+        self._model = TableModel(["Set", "Meaning", "Forms"], self)
+        self._table = Table(self._model, "Matching sets", (150, 110), 24)
+        self._table.setProperty("role", "framed")
+        self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._table.setFixedHeight(176)
+        self._table.clicked.connect(self._choose)
+        self.setLayout(column(self.box, self._table, margins=(10, 4)))
+
+    def open(self, concept: int) -> None:
+        session, wordlist = self._session, self._session.project.snapshot().wordlist
+        slots = session.set_names.slots(concept)
+        letters = {group[0]: column_letter(slot.place) for group, slot in slots.items()}
+        self._here = [
+            found._replace(
+                name=f"{letters[found.number]}  {found.name}",
+                letter=letters[found.number].casefold(),
+            )
+            for found in _entries(wordlist, session.project.words_of(concept))
+        ]
+        self._here.sort(key=lambda found: (len(found.letter), found.letter))
+        self._elsewhere = []
+
+        def work(run: Run) -> list[_Found]:
+            return [
+                f
+                for f in _entries(wordlist, list(wordlist.words.values()))
+                if f.number not in letters
+            ]
+
+        session.jobs.start(self, "", work, self._add_elsewhere)
+        self.box.clear()
+        self._filter()
+        self.show()
+        self.box.setFocus()
+
+    def _add_elsewhere(self, found: list[_Found]) -> None:
+        self._elsewhere = found
+        if self.box.text():
+            self._filter()
+
+    def _filter(self, *_: object) -> None:
+        text = searchable(self.box.text().strip())
+        rows = [
+            f
+            for f in self._here + (self._elsewhere if text else [])
+            if text in f.haystack or text == f.letter
+        ]
+        self._model.replace_rows(
+            sorted(rows, key=lambda found: found.letter != text or not text)[:_MOST]
+        )
+        self._table.select_rows([0] if rows else [])
+
+    def _choose(self, *_: object) -> None:
+        rows = self._table.selected_rows()
+        self.dismiss()
+        if rows:
+            self.chosen.emit(self._model.rows[rows[0]].number)
+
+    def dismiss(self) -> None:
+        if not self.isHidden():
+            self.closed.emit()
+            self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            QApplication.sendEvent(self._table, event)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        else:
+            return False
+        return True

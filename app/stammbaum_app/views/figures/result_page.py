@@ -1,0 +1,130 @@
+"""What every result's page has: its description, its freshness, its settings and export."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
+
+from stammbaum.methods import METHODS
+from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.result import Result
+from stammbaum.project.store import Change
+from stammbaum_app.state.analyses import Analyses
+from stammbaum_app.state.session import Session
+from stammbaum_app.state.table_model import TableModel, plain_tip
+from stammbaum_app.views import saving
+from stammbaum_app.views.settings_form import SettingsForm
+from stammbaum_app.views.widgets import Table, action, button, column, label, panel, row, tool
+
+
+class ResultPage(QFrame):
+    formats: tuple[saving.Format, ...] = ()
+
+    def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
+        super().__init__()
+        self.setProperty("role", "sheet")
+        self.session, self.analyses, self.number = session, analyses, number
+        self.result: Result = session.project.tables["result"][number]
+        self.summary, self._warnings = (
+            label(role="muted", wrap=True),
+            label(role="warning", wrap=True),
+        )
+        self._stale = label(wrap=True)
+        update = button("Update", lambda: analyses.refresh(number), "small")
+        self.notice = panel(row(self._stale, 1, update, margins=(10, 5)), "notice")
+        self.freshness = label(role="muted")
+        self.export = action(self, "Export…", self._ask_export, icon="export")
+        self._settings = action(
+            self, "Run with Other Settings…", self._edit_settings, icon="settings"
+        )
+        session.changed.connect(self._on_change)
+        analyses.status_changed.connect(self._show_freshness)
+
+    def common_tools(self) -> list[QToolButton]:
+        return [tool(self._settings)] * (self.result.method in METHODS) + [
+            tool(self.export, with_text=True)
+        ]
+
+    def footer(self) -> QBoxLayout:
+        return column(self.summary, self._warnings, margins=(10, 2, 10, 6), spacing=0)
+
+    def show_result(self) -> None:
+        """Subclasses show the value too."""
+        result = self.result
+        self.summary.setText(result.summary)
+        self.summary.setVisible(bool(result.summary))
+        recipe = [
+            f"{name}: {value}" for name, value in {**result.settings, "seed": result.seed}.items()
+        ]
+        cites = METHODS[result.method].cites if result.method in METHODS else ()
+        self.summary.setToolTip(plain_tip("\n".join([*recipe, *cites])) or "")
+        self._warnings.setText(" ".join(result.warnings))
+        self._warnings.setVisible(bool(result.warnings))
+        self._show_freshness()
+
+    def follow(self, changes: list[Change]) -> None:
+        """Called for changes that leave the result itself as it is."""
+
+    def _on_change(self, changes: list[Change]) -> None:
+        result = self.session.project.tables["result"].get(self.number)
+        if result is self.result:
+            self.follow(changes)
+        elif result:
+            self.result = result
+            self.show_result()
+
+    def _show_freshness(self) -> None:
+        current = self.session.project.data.is_current(self.result)
+        updating = self.analyses.is_updating(self.number)
+        self.freshness.setText("Updating…" if updating and not current else "")
+        self._stale.setText(
+            f"Out of date. {self.analyses.error(self.number) or 'The data have changed.'}"
+        )
+        self.notice.setVisible(not current and not updating)
+
+    def _edit_settings(self) -> None:
+        SettingsForm(
+            self, self.analyses, METHODS[self.result.method], self.result.settings, self.result.seed
+        ).open()
+
+    def _ask_export(self) -> None:
+        name = f"{self.session.project.title} {self.result.title}"
+        if chosen := saving.ask_where(self, "Export", name, self.formats):
+            self.export_to(*chosen)
+
+    def export_to(self, path: Path, chosen: saving.Format | None = None) -> None:
+        saving.export(self.session, self.result, path, chosen)
+
+
+class _DistanceModel(TableModel):
+    def show(self, matrix: DistanceMatrix) -> None:
+        self.headings = list(matrix.languages)
+        self.replace_rows(matrix.values)  # type: ignore[arg-type]
+
+    def text(self, row: int, column: int) -> str:
+        return f"{self.rows[row][column]:.3f}"
+
+    def row_heading(self, row: int) -> str:
+        return self.headings[row]
+
+
+class DistancePage(ResultPage):
+    formats = saving.DISTANCES
+
+    def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
+        super().__init__(session, analyses, number)
+        self.model = _DistanceModel(parent=self)
+        table = Table(self.model, "Distances", row_height=24)
+        table.verticalHeader().show()
+        table.horizontalHeader().setTextElideMode(table.textElideMode())
+        table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        table.setShowGrid(True)
+        tools = row(None, self.freshness, *self.common_tools(), margins=(8, 4))
+        self.setLayout(column(tools, self.notice, table, 1, self.footer(), spacing=0))
+        self.show_result()
+
+    def show_result(self) -> None:
+        super().show_result()
+        assert isinstance(self.result.value, DistanceMatrix)
+        self.model.show(self.result.value)

@@ -1,0 +1,66 @@
+"""A tab for each result in the project."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from stammbaum.model.distances import DistanceMatrix
+from stammbaum.project import edits
+from stammbaum.project.store import Change
+from stammbaum_app.state.analyses import Analyses
+from stammbaum_app.state.session import Session, touches
+from stammbaum_app.views.figures.result_page import DistancePage, ResultPage
+from stammbaum_app.views.widgets import no_mnemonic
+
+
+class ResultsTabs(QTabWidget):
+    #: There is something new to look at.
+    wants_attention = Signal()
+
+    def __init__(self, session: Session, analyses: Analyses) -> None:
+        super().__init__(tabsClosable=True, documentMode=True)
+        self._session, self._analyses = session, analyses
+        self.pages: dict[int, ResultPage] = {}
+        self.tabCloseRequested.connect(self._remove)
+        self.currentChanged.connect(lambda: analyses.watch(self.page.number if self.page else None))
+        session.changed.connect(self._on_change)
+        analyses.arrived.connect(self._bring_forward)
+
+    @property
+    def page(self) -> ResultPage | None:
+        page = self.currentWidget()
+        return page if isinstance(page, ResultPage) else None
+
+    def _on_change(self, changes: list[Change]) -> None:
+        if touches(changes, "result"):
+            self.match_project()
+
+    def match_project(self) -> None:
+        results = self._session.project.tables["result"]
+        for number in self.pages.keys() - results.keys():
+            page = self.pages.pop(number)
+            self._session.jobs.cancel(page)
+            self._session.jobs.cancel(getattr(page, "evidence", None))
+            self.removeTab(self.indexOf(page))
+            page.deleteLater()
+        for number in [number for number in results if number not in self.pages]:
+            # Imported here because pyqtgraph is slow to load, and only figures need it.
+            from stammbaum_app.views.figures.figure_page import FigurePage
+
+            kind = DistancePage if isinstance(results[number].value, DistanceMatrix) else FigurePage
+            self.pages[number] = kind(self._session, self._analyses, number)
+            titles = [page.result.title for page in self.pages.values()]
+            count = titles.count(titles[-1])
+            self.addTab(self.pages[number], no_mnemonic(titles[-1]) + f" {count}" * (count > 1))
+            self._bring_forward(number)
+
+    def _bring_forward(self, number: int) -> None:
+        self.setCurrentWidget(self.pages[number])
+        self.wants_attention.emit()
+
+    def _remove(self, place: int) -> None:
+        page = self.widget(place)
+        assert isinstance(page, ResultPage)
+        if self._session.edit(edits.remove_result, self._session.project, page.number):
+            self._session.said.emit("The result is removed. Undo brings it back.")

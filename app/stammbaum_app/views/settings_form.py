@@ -1,0 +1,89 @@
+"""A method's form, generated from its declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic.fields import FieldInfo
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from stammbaum.cli.options import choices_of
+from stammbaum.methods import Method
+from stammbaum.model.run import DEFAULT_SEED
+from stammbaum_app.state.analyses import Analyses
+from stammbaum_app.views.widgets import column, label
+
+
+def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
+    if choices := choices_of(field):
+        box = QComboBox()
+        box.addItems(choices)
+        box.setCurrentText(value)
+        return box, box.currentText
+    if field.annotation is bool:
+        check = QCheckBox()
+        check.setChecked(value)
+        return check, check.isChecked
+    line = QLineEdit("" if value is None else str(value))
+    return line, lambda: line.text().strip() or None
+
+
+class SettingsForm(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        analyses: Analyses,
+        method: Method,
+        settings: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(method.title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        form, values = QFormLayout(verticalSpacing=3, horizontalSpacing=14), {}
+        self.editors: dict[str, QWidget] = {}
+        for name, field in method.settings.model_fields.items():
+            self.editors[name], values[name] = _editor(
+                field, (settings or {}).get(name, field.default)
+            )
+            form.addRow(f"{field.title}", self.editors[name])
+            help_text = label(field.description or "", "muted", wrap=True)
+            help_text.setFixedWidth(420)
+            help_text.setFixedHeight(help_text.heightForWidth(420) + 8)
+            help_text.setAlignment(Qt.AlignmentFlag.AlignTop)
+            form.addRow("", help_text)
+        seeds = QSpinBox(minimum=0, maximum=2**31 - 1)
+        seeds.setValue(DEFAULT_SEED if seed is None else min(seed, seeds.maximum()))
+        if not method.quick:
+            form.addRow("Seed", seeds)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        about = " ".join([method.description, *(f"({cite})" for cite in method.cites)])
+        self.setLayout(
+            column(
+                label(method.title, "heading"),
+                label(about, wrap=True),
+                form,
+                buttons,
+                margins=(20,),
+                spacing=12,
+            )
+        )
+        self.accepted.connect(
+            lambda: analyses.run(
+                method, {name: get() for name, get in values.items()}, seeds.value()
+            )
+        )

@@ -1,0 +1,190 @@
+"""Small building blocks. Text given to them is always shown as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHeaderView,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
+
+from stammbaum_app.render import theme
+from stammbaum_app.state.table_model import TableModel
+
+Part = QWidget | QLayout | int | None
+Keys = str | QKeySequence.StandardKey
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+class Line(QLabel):
+    """One line that ends in an ellipsis if it must, so a long name never widens the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setMinimumWidth(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def no_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "", icon: str = "") -> QPushButton:
+    widget = QPushButton(no_mnemonic(text), autoDefault=False)
+    widget.setProperty("role", role)
+    if icon:
+        widget.setIcon(theme.icon(icon))
+        widget.setIconSize(QSize(20, 20))
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    triggered: Callable[[], object],
+    keys: Keys | Sequence[str] = "",
+    icon: str = "",
+) -> QAction:
+    made = QAction(text, owner)
+    if isinstance(keys, QKeySequence.StandardKey):
+        made.setShortcuts(keys)
+    elif keys:
+        made.setShortcuts(
+            [QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys)]
+        )
+    if icon:
+        made.setIcon(theme.icon(icon))
+        made.setIconVisibleInMenu(False)
+    made.triggered.connect(lambda: triggered())
+    return made
+
+
+def tool(for_action: QAction, *, with_text: bool = False) -> QToolButton:
+    widget = QToolButton()
+    widget.setIconSize(QSize(18, 18))
+    widget.setDefaultAction(for_action)
+    widget.setAccessibleName(for_action.text())
+    if with_text:
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
+def search_box(hint: str, edited: Callable[[str], object]) -> QLineEdit:
+    box = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+    box.setAccessibleName(hint)
+    box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    box.textChanged.connect(edited)
+    return box
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: Sequence[Part], margins: Sequence[int], spacing: int
+) -> QBoxLayout:
+    """None is a stretch, and a number gives the part before it that share of the spare room."""
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(*(list(margins) * 4)[:4])
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, int):
+            layout.setStretch(layout.count() - 1, part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margins: Sequence[int] = (0,), spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margins, spacing)
+
+
+def column(*parts: Part, margins: Sequence[int] = (0,), spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margins, spacing)
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def message(parent: QWidget, text: str, detail: str = "") -> QMessageBox:
+    """The caller may add buttons, and then opens it."""
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("Stammbaum")
+    box.setText(f"{text}\n\n{detail}" if detail else text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+class Table(QTableView):
+    """Whole rows, of one height, with a selection that is read as ranges."""
+
+    def __init__(
+        self, model: TableModel, name: str, widths: Sequence[int] = (), row_height: int = 28
+    ) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+        self.setModel(model)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setEditTriggers(
+            QTableView.EditTrigger.DoubleClicked | QTableView.EditTrigger.EditKeyPressed
+        )
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        # With the table's own selection, the header asks every row whether it is selected.
+        header.setSelectionModel(QItemSelectionModel(model, header))
+        for place, width in enumerate(widths):
+            header.resizeSection(place, width)
+        header.setStretchLastSection(True)
+
+    def selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        ranges = (range(spans.at(n).top(), spans.at(n).bottom() + 1) for n in range(spans.count()))
+        return sorted({row for found in ranges for row in found})
+
+    def select_rows(self, rows: Sequence[int]) -> None:
+        """`rows` ascend. The first becomes current."""
+        model, chosen, start = self.model(), QItemSelection(), 0
+        for place, number in enumerate(rows):
+            if place + 1 == len(rows) or rows[place + 1] != number + 1:
+                chosen.select(
+                    model.index(rows[start], 0), model.index(number, model.columnCount() - 1)
+                )
+                start = place + 1
+        flag = QItemSelectionModel.SelectionFlag
+        if rows:
+            current = model.index(rows[0], max(self.currentIndex().column(), 0))
+            self.selectionModel().setCurrentIndex(current, flag.NoUpdate)
+        self.selectionModel().select(chosen, flag.ClearAndSelect)

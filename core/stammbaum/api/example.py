@@ -1,0 +1,40 @@
+"""The bundled example."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from importlib.resources import files
+
+from stammbaum.io.read import read
+from stammbaum.io.source import Source
+from stammbaum.io.tables.reading import Reading
+from stammbaum.methods import METHODS
+from stammbaum.model.dataset import Dataset
+from stammbaum.model.run import Run
+
+_GROUPS = ("Germanic", "Romance", "Balto-Slavic")
+
+
+def example() -> Dataset:
+    """Twelve European languages and 100 meanings, model-labelled and for demonstration only."""
+    content = files("stammbaum_resources").joinpath("examples/european.tsv").read_bytes()
+    data = read([Source("european.tsv", content)], Reading(encoding="utf-8"), Run())
+    languages = {
+        n: row._replace(group=_GROUPS[(n - 1) // 4]) for n, row in data.wordlist.languages.items()
+    }
+    caveat = data.origins[0].skipped[0].text
+    return replace(
+        data,
+        title="Example (model-labelled)",
+        wordlist=replace(data.wordlist, languages=languages),
+        origins=(replace(data.origins[0], notes=(caveat,), skipped=(), reading=None),),
+        files=(),
+    )
+
+
+def warm_up(run: Run) -> None:
+    """Run the quick methods once, which compiles their kernels or loads them from the cache."""
+    data = example()
+    for method in sorted(METHODS.values(), key=lambda method: method.command == "distances"):
+        if method.quick:
+            method(data, {}, run)
