@@ -38,7 +38,9 @@ def lettering(names: Sequence[str], text_size: float) -> Lettering:
     return Lettering(widths * text_size / _SET_AT, _LINE_HEIGHT * text_size)
 
 
-def stroke(painter: QPainter, lines: Floats, colour: str | QColor, width: float, *, dotted: bool = False) -> None:
+def stroke(
+    painter: QPainter, lines: Floats, colour: str | QColor, width: float, *, dotted: bool = False
+) -> None:
     pen = QPen(QColor(colour), width)
     if dotted:
         pen.setDashPattern([1, 3])

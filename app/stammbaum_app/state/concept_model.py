@@ -53,13 +53,15 @@ class ConceptModel(TableModel):
             self.session.wordlist.languages,
         )
 
-        def order(word: Word) -> tuple[int, int, str, int]:
+        first_of_group = {row.group: row.id for row in reversed(list(languages.values()))}
+
+        def order(word: Word) -> tuple[int, ...]:
             slots = self.session.set_names.of(word)
             tier = 1 if slots else {Status.UNCODED: 0, Status.UNRELATED: 2}.get(word.status, 3)
             return (
                 tier,
                 slots[0].place if slots else 0,
-                languages[word.language].group,
+                first_of_group[languages[word.language].group],
                 word.language,
             )
 
@@ -84,7 +86,12 @@ class ConceptModel(TableModel):
         rows = []
         for row in self.rows:
             rows += [row] * (row in present) + arriving.pop(row.language, [])
-        return self.replace_rows(rows + [row for found in arriving.values() for row in found])
+        rows += [row for found in arriving.values() for row in found]
+        if len(rows) != len(self.rows):
+            return self.replace_rows(rows)
+        # A reset would destroy the open editor before it can hand the focus back.
+        self.rows[:] = rows
+        return self.repaint_all()
 
     def text(self, row: int, column: int) -> str:
         word = self.word(row)

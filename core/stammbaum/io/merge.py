@@ -131,6 +131,11 @@ class _Merger:
             ):
                 votes.update((b, a) for a, b in zip(ours, theirs, strict=False) if a and b)
         same = {theirs: ours for (theirs, ours), _ in reversed(votes.most_common())}
+        # Where several of the file's sets are one set here, the smaller ones disagree with us.
+        principal = {ours: theirs for (theirs, ours), _ in reversed(votes.most_common())}
+        self._agreeing = {
+            theirs: ours for theirs, ours in same.items() if principal[ours] == theirs
+        }
         if votes:
             return same
         # With no word in common, only the codes themselves could link the two.
@@ -192,7 +197,7 @@ class _Merger:
             self.differences.append(Difference("Coding added", where, "", word.form))
         elif word.status is not Status.UNCODED and (
             word.status is not known.status
-            or set(known.sets) != {self._same_set.get(n) for n in word.sets}
+            or set(known.sets) != {self._agreeing.get(n) for n in word.sets}
         ):
             self.differences.append(
                 Difference("Coded differently; ours is kept", where, known.form)

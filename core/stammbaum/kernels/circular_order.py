@@ -25,11 +25,14 @@ def _to_cluster(d: Floats, x: int, ends: Ints, cluster: int) -> float:
 
 
 @kernel
-def link_clusters(d: Floats, ends: Ints, left: int, until: int, links: Ints) -> None:
+def link_clusters(
+    d: Floats, ends: Ints, left: int, until: int, links: Ints, mirrored: bool
+) -> None:
     """Link chains of languages until `until` of the `left` remain.
 
     A chain is represented by its two `ends`, which coincide for a single language. Each step
-    writes the two languages that became neighbours to `links`.
+    writes the two languages that became neighbours to `links`. A chain of four can be shortened
+    from either end, and `mirrored` chooses the other one.
     """
     n = len(d)
     between, sums = np.empty((left, left)), np.empty(left)
@@ -65,9 +68,12 @@ def link_clusters(d: Floats, ends: Ints, left: int, until: int, links: Ints) -> 
         x, y = ends[a, side_a], ends[b, side_b]
         far_a, far_b = ends[a, 1 - side_a], ends[b, 1 - side_b]
         links[n - m, 0], links[n - m, 1] = x, y
-        if size_a == 2:
+        if mirrored and size_a == size_b == 2:
+            _reduce(d, x, y, far_b)
+            _reduce(d, far_a, x, far_b)
+        elif size_a == 2:
             _reduce(d, far_a, x, y)
-        if size_b == 2:
+        if size_b == 2 and not (mirrored and size_a == 2):
             _reduce(d, far_a, y, far_b)
         ends[a, 0], ends[a, 1] = far_a, far_b
         ends[b, 0], ends[b, 1] = ends[m - 1, 0], ends[m - 1, 1]

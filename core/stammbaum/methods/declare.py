@@ -63,6 +63,7 @@ class Method:
             raise StammbaumError(f"{self.title}: ‘{problem['loc'][0]}’: {cause}.") from error
         run.progress(self.title)
         value = self.compute(data, chosen, run)
+        run.progress(self.title, 1.0)
         # What `auto` chose is stored, so that repeating a result never switches its method.
         settled = {name: run.facts.get(name, given) for name, given in chosen.model_dump().items()}
         return Result(

@@ -18,10 +18,16 @@ def neighbor_net(distances: DistanceMatrix, run: Run) -> SplitSystem:
     size = len(distances.languages)
     limits.require_within(size, limits.NETWORK_LANGUAGES, "languages for NeighborNet")
     distances = distances.sorted_by_name()
-    return weigh_splits(distances.select(circular_order(distances.values, run)), run)
+    first, second = (circular_order(distances.values, run, mirrored) for mirrored in (False, True))
+    best = weigh_splits(distances.select(first), run, run.previous)
+    if (first != second).any():
+        # The published method leaves this choice open, so both are tried.
+        other = weigh_splits(distances.select(second), run, best)
+        best = other if (other.fit or 0) > (best.fit or 0) + 1e-12 else best
+    return best
 
 
-def circular_order(values: Floats, run: Run) -> Ints:
+def circular_order(values: Floats, run: Run, mirrored: bool) -> Ints:
     n = len(values)
     d = np.array(values)
     ends = np.repeat(np.arange(n), 2).reshape(n, 2)
@@ -30,7 +36,7 @@ def circular_order(values: Floats, run: Run) -> Ints:
     while left > 1:
         run.progress("Ordering the languages", 1 - (left / n) ** 3)
         until = max(1, left - 1 - 10_000_000 // left**2)
-        link_clusters(d, ends, left, until, links)
+        link_clusters(d, ends, left, until, links, mirrored)
         left = until
     links[-1] = ends[0]
     beside: list[list[int]] = [[] for _ in range(n)]
@@ -43,10 +49,10 @@ def circular_order(values: Floats, run: Run) -> Ints:
     return np.array(order)
 
 
-def weigh_splits(distances: DistanceMatrix, run: Run) -> SplitSystem:
+def weigh_splits(distances: DistanceMatrix, run: Run, start: object = None) -> SplitSystem:
     """The best non-negative weights for languages that are already in circular order."""
     d, n = distances.values, len(distances.languages)
-    arcs, weights = fit_arcs(d, run, _previous_arcs(distances.languages, run.previous))
+    arcs, weights = fit_arcs(d, run, _previous_arcs(distances.languages, start))
     error = np.square(d - arc_distances(arcs, weights, n)).sum()
     positions = np.arange(n)
     sides = (arcs[:, :1] <= positions) & (positions < arcs[:, 1:])

@@ -195,14 +195,17 @@ class Project:
 
     def save_as(self, path: Path) -> None:
         """Go on in a copy that has the whole history. The old file stays as it is."""
-        if path.exists() and self.path.exists() and path.samefile(self.path):
+        in_place = path.resolve() == self.path.resolve()
+        if in_place and path.exists():
             return
         with ExitStack() as undo:
-            lock = undo.enter_context(Lock(path))
+            lock = self._lock if in_place else undo.enter_context(Lock(path))
             self._store.copy_to(path, path.stem)
             moved = Store(path)
             undo.pop_all()
-        self.close()
+        self._store.close()
+        if not in_place:
+            self._lock.release()
         self._lock, self._store = lock, moved
 
     def close(self) -> None:

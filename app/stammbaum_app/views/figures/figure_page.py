@@ -77,6 +77,7 @@ class FigurePage(ResultPage):
         self._parts.setSizes([500, 200])
         self.setLayout(column(bar, self.notice, self._parts, 1, spacing=0))
         self.canvas.split_clicked.connect(self.select_split)
+        self.evidence.dismiss.triggered.connect(lambda: self.select_split(NO_SPLIT))
         self.canvas.hovered.connect(self._describe)
         self.canvas.composed.connect(self._count_unnamed)
         session.highlighted.connect(self._follow_highlight)
@@ -90,9 +91,7 @@ class FigurePage(ResultPage):
         if not isinstance(self.result.value, TreeSample):
             return []
         count = len(self.result.value.trees)
-        box = QSpinBox(
-            minimum=1, maximum=count, prefix="Tree ", suffix=f" of {count}"
-        )
+        box = QSpinBox(minimum=1, maximum=count, prefix="Tree ", suffix=f" of {count}")
         box.setKeyboardTracking(False)
         box.setValue(self.view.tree + 1)
         box.valueChanged.connect(

@@ -6,11 +6,13 @@ import csv
 import io
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from stammbaum.io.cldf.columns import CLASHING
 from stammbaum.io.source import Source
 from stammbaum.model import limits
 from stammbaum.model.errors import StammbaumError, concerning
@@ -49,7 +51,7 @@ class Table:
             cells = blank | {key: rest.pop(name, "") for key, name in found.items()}
             for key, mark in lists:
                 cells[key] = cells[key].replace(mark, " ")
-            yield cells, rest
+            yield cells, {name.removeprefix(CLASHING): cell for name, cell in rest.items()}
 
 
 def is_metadata(source: Source) -> bool:
@@ -73,7 +75,10 @@ class Package:
                 # csvw would download these.
                 if any(isinstance(part.get(key), str) for key in ("tableSchema", "dialect")):
                     raise StammbaumError("The metadata refers to a schema outside the file.")
-            dataset = pycldf.Dataset(TableGroup.fromvalue(json.loads(json.dumps(self.metadata))))
+            with warnings.catch_warnings(action="ignore"):
+                dataset = pycldf.Dataset(
+                    TableGroup.fromvalue(json.loads(json.dumps(self.metadata)))
+                )
             self._tables = {
                 str(dataset.get_tabletype(table) if _is_component(raw) else raw["url"]): (
                     table,
@@ -106,10 +111,11 @@ class Package:
             header, rows = _rows(source, table.dialect or self._dialect, [c.name for c in columns])
         spelled = {name.casefold(): name for name in header}
         roles = {
-            column.propertyUrl.uri.rpartition("#")[2]: spelled[column.name.casefold()]
+            column.propertyUrl.uri.rpartition("#")[2]: spelled[heading.casefold()]
             for column in columns
             if column.propertyUrl and "cldf.clld.org" in column.propertyUrl.uri
-            if column.name.casefold() in spelled
+            for heading in (str(column.titles), column.name)
+            if heading.casefold() in spelled
         }
         separators = {column.name: column.separator for column in columns if column.separator}
         return Table(source, header, rows, roles, separators, description)

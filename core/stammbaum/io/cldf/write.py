@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from stammbaum.io.cldf.columns import JUDGEMENT
+from stammbaum.io.cldf.columns import CLASHING, JUDGEMENT
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.wordlist import Concept, Language, Status, Word, Wordlist
 
@@ -64,7 +64,7 @@ def files(data: Dataset) -> dict[str, bytes]:
         if url not in out and url not in (METADATA, "sources.bib"):
             out[url] = _csv(table["rows"])
             # Their references may be out of date after editing, so they go back as plain tables.
-            columns = [{"name": name} for name in table["rows"][0]]
+            columns = [_column(name, place) for place, name in enumerate(table["rows"][0])]
             described.append({"url": url, "tableSchema": {"columns": columns}})
     metadata: dict[str, Any] = {
         "@context": "http://www.w3.org/ns/csvw",
@@ -183,11 +183,12 @@ def _tables(wordlist: Wordlist) -> dict[str, tuple[str, list[_Row]]]:
 def _table(rows: list[_Row], cited: set[str], url: str) -> tuple[bytes, dict[str, Any]]:
     ours = list(rows[0][0])
     own = [name for name in ours if any(cells[name] for cells, _ in rows)]
-    reserved = {name.casefold() for name in ours}
+    reserved = {name.casefold() for name in ours} | {"root"}
     extra = {name: name for _, others in rows for name in others}
     for name in extra:
+        extra[name] = CLASHING * name.startswith(CLASHING) + name
         while extra[name].casefold() in reserved:
-            extra[name] = "Original " + extra[name]
+            extra[name] = CLASHING + extra[name]
         reserved.add(extra[name].casefold())
     header = [*own, *extra.values()]
     body = [[cells[n] for n in own] + [others.get(n, "") for n in extra] for cells, others in rows]
@@ -201,7 +202,7 @@ def _table(rows: list[_Row], cited: set[str], url: str) -> tuple[bytes, dict[str
         if name == "Source":
             keys = {ref.partition("[")[0].strip() for value in values for ref in value.split(";")}
             term = "source" if keys <= cited else None
-        column: dict[str, Any] = {"name": name, "datatype": "string"}
+        column: dict[str, Any] = _column(name, place)
         if term:
             column["propertyUrl"] = _TERMS + term
             column |= {"separator": _LISTS[name]} if name in _LISTS else {}
@@ -216,6 +217,12 @@ def _table(rows: list[_Row], cited: set[str], url: str) -> tuple[bytes, dict[str
     ]
     schema = {"columns": columns, "primaryKey": ["ID"], "foreignKeys": references}
     return _csv([header, *body]), {"tableSchema": schema}
+
+
+def _column(heading: str, place: int) -> dict[str, Any]:
+    if re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", heading):
+        return {"name": heading, "datatype": "string"}
+    return {"name": f"Column_{place + 1}", "titles": heading, "datatype": "string"}
 
 
 def _csv(rows: Iterable[Iterable[str]]) -> bytes:

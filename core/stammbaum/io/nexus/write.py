@@ -30,6 +30,7 @@ class Dialect(NamedTuple):
     #: The block that holds a CHARSET for each meaning, if any.
     sets: str | None = "sets"
     weights: bool = True
+    symbols: bool = True
     ascertainment: bool = False
 
 
@@ -38,7 +39,7 @@ DIALECTS = {
     "paup": Dialect(escaped, states=32),
     "splitstree": Dialect(states=0, sets=None, weights=False),
     "mrbayes": Dialect(
-        escaped, "datatype=restriction", 10, labels=False, sets="mrbayes", weights=False
+        escaped, "datatype=restriction", 10, labels=False, sets=None, weights=False, symbols=False
     ),
     "iqtree": Dialect(
         escaped, states=32, polymorphism=False, labels=False, sets=None, weights=False
@@ -156,7 +157,7 @@ def _characters(matrix: CharacterMatrix, dialect: Dialect, block: str) -> list[s
     if table.symbols == "01":
         kind = dialect.binary_format
     else:
-        kind = "datatype=standard" + f' symbols="{table.symbols}"' * (dialect.sets != "mrbayes")
+        kind = "datatype=standard" + f' symbols="{table.symbols}"' * dialect.symbols
     size = f"ntax={len(matrix.languages)} " * (block == "data") + f"nchar={len(table.names)}"
     commands = [f"DIMENSIONS {size};", f"FORMAT {kind} missing=? gap=-;"]
     if dialect.labels:
@@ -164,10 +165,8 @@ def _characters(matrix: CharacterMatrix, dialect: Dialect, block: str) -> list[s
         commands += ["CHARSTATELABELS", ",\n".join(labels), ";"]
     lines = _block(block, *commands, *_rows(matrix.languages, table.rows, dialect))
     if dialect.sets and any(table.meanings):
-        # MrBayes would take a bare meaning such as `all` for one of its own words.
-        prefix = "meaning_" if dialect.sets == "mrbayes" else ""
         spans = _spans(table.meanings).items()
-        sets = (f"charset {prefix}{dialect.name(name)} = {span};" for name, span in spans if name)
+        sets = (f"charset {dialect.name(name)} = {span};" for name, span in spans if name)
         lines += _block(dialect.sets, *sets)
     if dialect.weights and set(table.weights) != {1}:
         spans = _spans([f"{weight:.12g}" for weight in table.weights]).items()

@@ -15,6 +15,8 @@ from stammbaum.io.tables.shape import Shape
 from stammbaum.io.tables.vocabulary import plain
 from stammbaum.model.errors import Ambiguous
 
+#: ASJP puts this before a borrowed word.
+LOAN_PREFIX = "%"
 _SYNONYM_MARKS = (";", ",", "/", "~")
 _GLOBAL_HEADINGS = {"cogid", "cognatesetid"}
 
@@ -32,6 +34,10 @@ def settle(entries: Sequence[Entry], shapes: Sequence[Shape], reading: Reading) 
     words = [entry for entry in entries if entry.code and entry.text and entry.text not in missing]
     labels = Counter(code.label for entry in words for code in parse_codes(entry.code))
     loans = _loan_marks(labels) if reading.loan_marks is None else reading.loan_marks
+    if reading.loan_marks is None and any(
+        re.search(r"(^|, ?)%\w", e.text) for e in entries if "%" in e.text
+    ):
+        loans += (LOAN_PREFIX,)
     uncoded = tuple(label for label in labels if is_blank(label) and label not in loans)
     spread: dict[str, set[int]] = defaultdict(set)
     for entry in words:

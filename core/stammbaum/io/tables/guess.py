@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stammbaum.io.tables import guess_long, guess_wide, varieties
-from stammbaum.io.tables.reading import Reading
+from stammbaum.io.tables.reading import Reading, Role
 from stammbaum.io.tables.shape import Shape, filled, is_remark
 from stammbaum.io.tables.sheets import Sheet
 from stammbaum.model.errors import StammbaumError
@@ -16,10 +16,14 @@ def guess(sheet: Sheet, reading: Reading) -> Shape:
         raise StammbaumError(
             "This is no wordlist, matrix or tree that Stammbaum knows: it has only one column."
         )
-    if reading.layout in (None, "long") and (shape := guess_long.by_headings(sheet, reading)):
-        return shape
+    headed = guess_long.by_headings(sheet, reading) if reading.layout in (None, "long") else None
+    if headed and Role.LANGUAGE in headed.columns:
+        return headed
+    # Headings without a language column are one language's list, or the first of several.
     if reading.layout in (None, "varieties") and (shape := varieties.guess(sheet, reading)):
         return shape
+    if headed:
+        return headed
     if reading.layout in (None, "long") and (shape := guess_long.by_contents(sheet, reading)):
         return shape
     return guess_wide.guess(sheet, reading)

@@ -30,7 +30,7 @@ def by_headings(sheet: Sheet, reading: Reading) -> Shape | None:
     given = [row for row, role in chosen.items() if role is Role.HEADER]
     for header in given or [row for row in range(min(200, len(sheet.rows))) if row not in chosen]:
         headings = sheet.rows[header]
-        if filled(headings) < 2 or is_remark(headings):
+        if is_remark(headings) or (not given and sum(map(bool, map(heading_role, headings))) < 2):
             continue
         body = [row for row in sheet.rows[header + 1 : header + _SAMPLE] if filled(row) > 1]
         roles = _heading_roles(headings, body)
@@ -39,7 +39,8 @@ def by_headings(sheet: Sheet, reading: Reading) -> Shape | None:
             roles[column] = role
         if _is_complete(roles, headings, body, forced=reading.layout == "long"):
             shape = _shape(sheet, reading, roles, header)
-            require_aligned(shape, header)
+            if Role.LANGUAGE in roles or sheet.rows.count(headings) == 1:
+                require_aligned(shape, header)
             return shape
     return None
 
@@ -87,18 +88,19 @@ def _share(values: list[str], test: object) -> float:
     return sum(map(bool, map(test, values))) / len(values) if values else 1.0
 
 
-def _shape(sheet: Sheet, reading: Reading, roles: list[Role], header: int | None) -> Shape:
-    headings = sheet.rows[header] if header is not None else None
+def _shape(
+    sheet: Sheet, reading: Reading, roles: list[Role], start: int, *, headed: bool = True
+) -> Shape:
+    headings = sheet.rows[start] if headed else None
+    # A lone cell may be a word whose names stand above it, but at the left it is a footnote.
+    left = min(column for column, role in enumerate(roles) if role is not Role.EXTRA)
     rows = [
-        Role.SKIP if row == headings or filled(row) < 2 or is_remark(row) else Role.DATA
+        Role.SKIP
+        if row == headings or is_remark(row) or (filled(row) < 2 and any(row[: left + 1]))
+        else Role.DATA
         for row in sheet.rows
     ]
-    if header is not None:
-        rows[: header + 1] = [Role.SKIP] * header + [Role.HEADER]
-        for number, row in enumerate(sheet.rows[header + 1 :], header + 1):
-            # A lone cell counts in a column of words or names, but a footnote is not a name.
-            if filled(row) == 1 and not row[0] and not is_remark(row):
-                rows[number] = Role.DATA
+    rows[: start + headed] = [Role.SKIP] * start + [Role.HEADER] * headed
     for number, role in chosen_rows(sheet, reading).items():
         rows[number] = role
     coded = Role.CODE in roles or Role.PARTS in roles
@@ -131,14 +133,17 @@ def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
     languages, concepts = (columns[roles.index(role)] for role in (Role.LANGUAGE, Role.CONCEPT))
     # A heading occurs only once in its column, unlike the languages and concepts below it.
     headed = languages.count(languages[0]) == 1 and concepts.count(concepts[0]) == 1
-    return _shape(sheet, reading, roles, usual[0] if headed else None)
+    return _shape(sheet, reading, roles, usual[0], headed=headed)
 
 
 def _crossing(columns: list[list[str]], candidates: list[int]) -> tuple[int, int] | None:
     def names(values: list[str]) -> bool:
-        repeated = 2 <= len(set(values)) <= len(values) / 2 + 2
+        repeated = 2 <= len(set(values[1:])) <= len(values) / 2
         return repeated and _share(values, is_code) < 0.5 and not any(map(is_blank, values[:200]))
 
+    # In a wide table, words of two related languages can repeat and cross by chance.
+    if len(columns[0]) < max(6, 2 * sum(map(any, columns))):
+        return None
     best, found = 0.0, None
     for a, b in combinations([c for c in candidates if names(columns[c])], 2):
         pairs = len(set(zip(columns[a], columns[b], strict=True)))

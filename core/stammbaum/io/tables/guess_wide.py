@@ -11,7 +11,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
+from statistics import median_high
 
 from stammbaum.io.tables.cells import is_blank, is_code, is_number
 from stammbaum.io.tables.orientation import orientation
@@ -43,7 +43,9 @@ def guess(sheet: Sheet, reading: Reading) -> Shape:
     first = [sheet.rows[n] for n in blocks[0] if filled(sheet.rows[n]) > 1]
     if len(first) < 2:
         raise StammbaumError("There is a heading, but no words below it.")
-    layout = reading.layout or orientation(first)
+    layout = reading.layout or orientation(
+        first, [[sheet.rows[n] for n in block] for block in blocks]
+    )
     if layout not in ("languages-in-columns", "languages-in-rows"):
         raise StammbaumError("No block of rows under a language's name was found.")
     across = layout == "languages-in-columns"
@@ -82,7 +84,7 @@ def guess(sheet: Sheet, reading: Reading) -> Shape:
 
 
 def _without_titles(sheet: Sheet, used: list[int], fixed: dict[int, Role]) -> list[int]:
-    """The heading is the first row that reaches as far right as the table does."""
+    """The heading is the first row that is about as wide as the table, or is labelled as one."""
 
     def reach(row: list[str]) -> int:
         return max(column for column, cell in enumerate(row) if cell) + 1
@@ -90,10 +92,17 @@ def _without_titles(sheet: Sheet, used: list[int], fixed: dict[int, Role]) -> li
     rows = [n for n in used[:300] if filled(sheet.rows[n]) > 1]
     if not rows:
         raise StammbaumError("No row is left that has more than one cell.")
-    far = median(reach(sheet.rows[n]) for n in rows)
+    far = median_high(reach(sheet.rows[n]) for n in rows)
     # The last column may hold codes, which often have no heading.
-    coded = _coded([sheet.rows[n][int(far) - 1] for n in rows]) > 0.7
-    start = next(n for n in rows if reach(sheet.rows[n]) >= far - coded)
+    coded = _coded([sheet.rows[n][far - 1] for n in rows]) > 0.7
+
+    def is_heading(row: list[str]) -> bool:
+        labelled = any(heading_role(cell) is Role.CONCEPT for cell in row[:3])
+        return reach(row) >= far - coded or (
+            filled(row) > 2 and (labelled or filled(row) > 0.7 * far)
+        )
+
+    start = next(n for n in rows if is_heading(sheet.rows[n]))
     return [n for n in used if n >= start or n in fixed]
 
 
@@ -224,7 +233,9 @@ class _Table:
                 self.strips[strip] = Role.SKIP
             elif sum(map(is_number, body)) > 0.8 * len(body) and not is_concept:
                 self.strips[strip] = Role.EXTRA if Role.NUMBER in self.strips else Role.NUMBER
-            elif (not is_concept and Role.CONCEPT in later and gloss_share(body) < 0.5) or heading_role(self.names[strip]) is Role.EXTRA:
+            elif (
+                not is_concept and Role.CONCEPT in later and gloss_share(body) < 0.5
+            ) or heading_role(self.names[strip]) is Role.EXTRA:
                 self.strips[strip] = Role.EXTRA
             else:
                 self.strips[strip] = Role.CONCEPT
@@ -234,13 +245,28 @@ class _Table:
     def _find_language_facts(self) -> None:
         """Dates, Glottocodes and the like stand before the first concept."""
         label = (self._where(Role.CONCEPT) or self._where(Role.NUMBER))[0]
-        for n, line in enumerate(self.cells):
-            role = heading_role(line[label]) if line[label] else Role.EXTRA
-            if self.lines[n] is Role.DATA and n not in self.fixed_lines:
-                numbered = any(line[strip] not in ("", "0") for strip in self._where(Role.NUMBER))
-                if numbered or role not in _OF_LANGUAGE:
-                    return
-                self.lines[n] = role if role in (Role.GLOTTOCODE, Role.GROUP) else Role.EXTRA
+        leading = [n for n, role in enumerate(self.lines) if role is Role.DATA]
+        roles = [
+            heading_role(self.cells[n][label]) if self.cells[n][label] else Role.EXTRA
+            for n in leading
+        ]
+        for place, (n, role) in enumerate(zip(leading, roles, strict=True)):
+            line = self.cells[n]
+            numbered = any(line[strip] not in ("", "0") for strip in self._where(Role.NUMBER))
+            # A heading that we do not know is a fact too, if it stands between two that we do.
+            between = (
+                place
+                and roles[place + 1 : place + 2] == [Role.EXTRA]
+                and self.cells[leading[place + 1]][label]
+            )
+            if numbered or not (
+                role in _OF_LANGUAGE or (between and not gloss_share([line[label]]))
+            ):
+                return
+            if n not in self.fixed_lines:
+                self.lines[n] = (
+                    role if role is Role.GLOTTOCODE or role is Role.GROUP else Role.EXTRA
+                )
 
     def _find_extras(self) -> None:
         strips = [strip for strip in self._where(Role.FORM) if strip not in self.fixed_strips]
@@ -265,9 +291,12 @@ class _Table:
                 found = role if role not in self.strips else Role.EXTRA
             elif role is Role.COMMENT and not leading and self.names.count(name) > 1:
                 found = Role.COMMENT
-            elif role in (Role.EXTRA, Role.COMMENT, Role.ID) or (
-                role is Role.NUMBER and name != "N" and leading
-            ) or (leading and (not name or name[0] == "#" or "gloss" in name.casefold())) or (leading and role is Role.CONCEPT and plain(name) != "english"):
+            elif (
+                role in (Role.EXTRA, Role.COMMENT, Role.ID)
+                or (role is Role.NUMBER and name != "N" and leading)
+                or (leading and (not name or name[0] == "#" or "gloss" in name.casefold()))
+                or (leading and role is Role.CONCEPT and plain(name) != "english")
+            ):
                 found = Role.EXTRA
             else:
                 found = Role.FORM
@@ -281,6 +310,8 @@ class _Table:
             raise StammbaumError("No language with words was found.")
 
     def _is_letters(self, values: list[str], strips: int) -> bool:
+        if self.wanted not in (None, "letters") or (len(values) < 3 and not self.wanted):
+            return False
         sizes = Counter(len(value) for value in values if re.fullmatch(r"[A-Za-z\d*?.\-]+", value))
         size, count = sizes.most_common(1)[0] if sizes else (0, 0)
         # Unlike words of equal length, such strings nearly all begin with the first class.

@@ -11,8 +11,8 @@ from stammbaum.io.tables.vocabulary import gloss_share, heading_role
 from stammbaum.model.errors import Ambiguous
 
 
-def orientation(rows: list[list[str]]) -> Layout:
-    """The strongest kind of evidence decides; `rows` begin with the heading."""
+def orientation(rows: list[list[str]], blocks: list[list[list[str]]]) -> Layout:
+    """The strongest kind of evidence decides; `rows` are the first block's, from its heading on."""
     columns = [list(column) for column in zip(*rows[:400], strict=True) if any(column)]
     corner = {heading_role(column[0]) for column in columns[:4]}
     top = [cell for cell in rows[0][1:] if cell]
@@ -22,8 +22,10 @@ def orientation(rows: list[list[str]]) -> Layout:
     )
     # A language with English-looking words also counts as glosses, so only the first do here.
     first_glosses = gloss_share(side) - gloss_share(top)
-    along = _resemblance(row[2:200] for row in rows[2:200])
-    down = _resemblance(column[2:200] for column in columns[2:200])
+    left = next(place for place in range(len(rows[0])) if any(row[place] for row in rows))
+    bodies = [[row[left + 1 : 200] for row in block[1:200]] for block in blocks[:20]]
+    along = _resemblance(row for body in bodies for row in body)
+    down = _resemblance(column for body in bodies for column in zip(*body, strict=True))
     size = len(side) / max(len(set(top)), 1)
     evidence = (
         (Role.WEIGHT in corner) - (Role.WEIGHT in map(heading_role, side[:3])),

@@ -6,6 +6,7 @@ After the prefix, a name that starts with `#` is one of our own fields.
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 from stammbaum.io.tables.reading import Role
 from stammbaum.io.tables.shape import Shape
 from stammbaum.io.tables.vocabulary import heading_role
+from stammbaum.model.errors import StammbaumError
 from stammbaum.model.wordlist import CognateSet, Word, Wordlist
 from stammbaum.phonetics.segments import tokens
 
@@ -44,6 +46,21 @@ def is_ours(shape: Shape) -> bool:
 def take(extra: dict[str, str], prefix: str) -> dict[str, str]:
     """Remove and return the cells whose headings have this prefix."""
     return {name[len(prefix) :]: extra.pop(name) for name in list(extra) if name.startswith(prefix)}
+
+
+def described_sets(word: Word) -> list[int]:
+    """The first has the `SET:` columns, and the rest share one, as a JSON list."""
+    return [*word.sets, *filter(None, word.parts)]
+
+
+def other_sets(cell: str) -> list[dict[str, str]]:
+    try:
+        return [
+            {str(name): str(text) for name, text in about.items()}
+            for about in json.loads(cell or "[]")
+        ]
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise StammbaumError(f"A cell of the column {SET}#others is damaged.") from error
 
 
 def for_tsv(cell: str) -> str:
@@ -103,7 +120,10 @@ def _records(wordlist: Wordlist, numbered: bool) -> Iterator[dict[str, str]]:
             cells[headings.get(name) or headings.setdefault(name, _extra_heading(name))] = cell
         if word.all_sets:
             cells["ROOT"] = wordlist.sets[word.all_sets[0]].root
-            cells |= _set_cells(undescribed.pop(word.all_sets[0], None))
+            first, *rest = (_set_cells(undescribed.pop(n, None)) for n in described_sets(word))
+            cells |= _prefixed(SET, {name: cell for name, cell in first.items() if name != "#root"})
+            if any(rest):
+                cells[SET + "#others"] = json.dumps(rest, ensure_ascii=False)
         yield {name: cell for name, cell in cells.items() if cell}
     if not numbered:
         wordless = [about(n, None) for n in list(languages)] + [
@@ -148,13 +168,14 @@ def _set_cells(row: CognateSet | None) -> dict[str, str]:
     if row is None:
         return {}
     own = {
+        "#root": row.root,
         "#id": row.key if row.key != str(row.id) else "",
         "#donor": row.donor,
         "#note": row.note,
         "#related": " ".join(map(str, row.related)),
         "#possibly_related": " ".join(map(str, row.possibly_related)),
     }
-    return _prefixed(SET, {**own, **row.extra})
+    return {name: cell for name, cell in {**own, **row.extra}.items() if cell}
 
 
 def _prefixed(prefix: str, cells: Mapping[str, str]) -> dict[str, str]:

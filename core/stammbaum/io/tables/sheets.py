@@ -90,7 +90,8 @@ def _likeliest_separator(text: str) -> str:
         widths = [len(next(csv.reader([line], delimiter=SEPARATORS[name]))) for line in lines]
         usual = max(Counter(width for width in widths if width > 1).values(), default=0)
         # Nobody types a tab inside a word, so ragged rows do not speak against it.
-        return 2 * sum(width > 1 for width in widths) if name == "tab" else usual
+        split = sum(width > 1 for width in widths)
+        return 2 * split if name == "tab" and split > len(lines) / 2 else usual
 
     best = max(SEPARATORS, key=regularity)
     spaced = sum("  " in line.strip() for line in lines)

@@ -13,7 +13,8 @@ from stammbaum.io.tables.reading import Role
 _HEADINGS = {
     Role.ID: "id wordid formid rowid",
     Role.LANGUAGE: "doculect language languagename languages taxon taxa variety varieties dialect "
-    "dialects lect lang village site languageid sprache langue lengua idioma língua bahasa язык",
+    "dialects lect lang village site names languageid "
+    "sprache langue lengua idioma língua bahasa язык",
     Role.CONCEPT: "concept gloss meaning concepts glosses meanings englishgloss conceptname "
     "parameter english sense translation parameterid feature character bedeutung konzept sens "
     "significado glosa concepto conceito значение",
@@ -38,7 +39,7 @@ _HEADINGS = {
     Role.EXTRA: "source sources reference references page pos partofspeech wordclass category "
     "domain semanticdomain semanticfield field type chartype concepticon concepticonid "
     "concepticongloss iso isocode iso6393 latitude longitude lat lon long date speaker location "
-    "definition description wlsfam wlsgen pop wcode",
+    "definition description wlsfam wlsgen hh pop wcode",
 }
 _RANKED = {
     heading: (role, rank)

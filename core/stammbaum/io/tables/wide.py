@@ -136,7 +136,7 @@ class _Block:
             if by_sets and name_key(gloss) in known:
                 concept = known[name_key(gloss)]
             elif not gloss and not number:
-                if not concept or not words:
+                if not concept or not any(self.cell(line, strip) for strip in languages):
                     for strip in languages:
                         if self.cell(line, strip):
                             self.harvest.skip(

@@ -19,7 +19,7 @@ from stammbaum.io.tables.cells import (
     split_synonyms,
     whole_number,
 )
-from stammbaum.io.tables.conventions import is_loan
+from stammbaum.io.tables.conventions import LOAN_PREFIX, is_loan
 from stammbaum.io.tables.entries import Entry, Harvest
 from stammbaum.io.tables.guess_wide import GLUED
 from stammbaum.io.tables.reading import Reading
@@ -52,6 +52,11 @@ class WordMaker:
         self.loans = set(reading.loan_marks or ())
         self.uncoded = {*(reading.uncoded_marks or ()), *("0" if reading.zero == "uncoded" else "")}
         self._links: list[tuple[int, str, str]] = []
+        # Starling gives a word's spelling in braces after it.
+        sheets = {entry.sheet for entry in harvest.entries}
+        self._starling = {
+            s for s in sheets if ["Number", "Word"] in (row[:2] for row in s.rows[:9])
+        }
         codes = Counter(entry.code for entry in harvest.entries if entry.code.isalpha())
         lower = sum(count for code, count in codes.items() if code.islower())
         # A few capitals among small letters are slips; many are classes of their own.
@@ -134,6 +139,8 @@ class WordMaker:
         extra = {name.removeprefix(own_format.WORD): cell for name, cell in extra.items()}
         status = cells.get("status", "").casefold()
         loan, doubt, sets = status == Status.BORROWED, False, []
+        if LOAN_PREFIX in self.loans and form.startswith(LOAN_PREFIX):
+            loan, form = True, form[1:]
         for code in (*codes, *more):
             if is_loan(code.label) or code.label in self.loans:
                 loan, extra["Loan mark"] = True, entry.code
@@ -146,7 +153,7 @@ class WordMaker:
         extra |= {
             role.title(): cell for role, cell in flags.items() if not (is_yes(cell) or is_no(cell))
         }
-        if not status and (spelled := _SPELLING.fullmatch(form)):
+        if entry.sheet in self._starling and (spelled := _SPELLING.fullmatch(form)):
             form, extra["Spelling"] = spelled.groups()
         parts = tuple(
             None
@@ -181,8 +188,12 @@ class WordMaker:
                 about_sets["#root"] = root
             else:
                 self.builder.words[word.id] = word._replace(extra={**word.extra, "Root": root})
-        if about_sets and word.all_sets:
-            self._describe(word.all_sets[0], about_sets)
+        if about_sets:
+            others = own_format.other_sets(about_sets.pop("#others", ""))
+            for number, about in zip(
+                own_format.described_sets(word), [about_sets, *others], strict=False
+            ):
+                self._describe(number, about)
 
     def _describe(self, number: int, about: dict[str, str]) -> None:
         fields = {name: about.pop(f"#{name}", "") for name in ("root", "donor", "note")}

@@ -1,0 +1,126 @@
+"""Time Stammbaum beside its peers. docs/speed.md has the figures and says how to run this."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+DATA = HERE.parents[2] / "shared" / "data"
+PROGRAM = [sys.executable, "-m", "stammbaum_app"]
+
+
+def command(*arguments, repeats=3):
+    """The best wall time of a whole command, its CPU time and its peak memory, as text."""
+    runs = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        child = subprocess.Popen(
+            list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0, arguments
+        runs.append(
+            (time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        )
+    return "{:.2f} s, CPU {:.2f} s, {:.0f} MB".format(*min(runs))
+
+
+def timed(work, repeats=3):
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return f"{min(times):.3f} s"
+
+
+def report(job, figure):
+    print(f"{job:<62}{figure}", flush=True)
+
+
+def big_wordlist(path, words):
+    """IE-CoR's words, repeated for as many more languages as it takes."""
+    import stammbaum
+
+    wordlist = stammbaum.read(DATA / "cldf/iecor").wordlist
+    rows = list(wordlist.words.values())
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write("ID\tDOCULECT\tCONCEPT\tFORM\tTOKENS\tCOGID\n")
+        for number in range(words):
+            copy, word = number // len(rows), rows[number % len(rows)]
+            names = f"{wordlist.languages[word.language].name} {copy}\t{wordlist.concepts[word.concept].name}"
+            stream.write(f"{number + 1}\t{names}\t{word.form}\t{word.segments}\t{word.sets[0]}\n")
+    return path
+
+
+def networks(folder):
+    from dataclasses import replace
+
+    import stammbaum
+    from stammbaum.methods import METHODS
+    from stammbaum.model.run import Run
+
+    pn67 = DATA / "reference/pn67.nex"
+    report(
+        "NeighborNet, pn67.nex, whole command",
+        command(*PROGRAM, "network", pn67, "-o", folder / "a.nex"),
+    )
+    script = f"""library(phangorn); x <- phyDat(read.nexus.data("{pn67}"), type="USER", levels=c("0", "1"), ambiguity="?")
+        write.nexus.networx(neighborNet(dist.hamming(x, exclude="pairwise")), "{folder / "r.nex"}")"""
+    report("  phangorn", command("Rscript", "-e", script, repeats=1))
+    splitspy = """import sys; from splitspy.nnet.nnet_algo import neighbor_net
+rows = [line.split() for line in open(sys.argv[1])][1:]
+neighbor_net([row[0] for row in rows], [list(map(float, row[1:])) for row in rows])"""
+    stammbaum.distances(pn67, out=folder / "pn67.phy")
+    report(
+        "  SplitsPy, given the distances",
+        command(sys.executable, "-c", splitspy, folder / "pn67.phy", repeats=1),
+    )
+
+    data, method = stammbaum.read(DATA / "cldf/iecor"), METHODS["neighbornet"]
+    first = method(data, {}, Run())
+    report("NeighborNet, IE-CoR, from words to splits", timed(lambda: method(data, {}, Run())))
+    words = {**data.wordlist.words, 9: data.wordlist.words[9]._replace(loan=True)}
+    edited = replace(data, wordlist=replace(data.wordlist, words=words))
+    report("  after one edit", timed(lambda: method(edited, {}, Run(previous=first.value))))
+    report(
+        "  whole command, from CLDF",
+        command(*PROGRAM, "network", DATA / "cldf/iecor", "-o", folder / "a.nex"),
+    )
+    stammbaum.distances(data, out=folder / "iecor.phy", program="paup")
+    report(
+        "  SplitsPy, given the distances",
+        command(sys.executable, "-c", splitspy, folder / "iecor.phy", repeats=1),
+    )
+
+
+def reading(folder):
+    import stammbaum
+
+    for path in sorted((DATA / "as-saved").glob("[a-z]*")):
+        report(f"Reading {path.name}", timed(lambda path=path: stammbaum.info(path)))
+    for words in (25_000, 250_000, 1_000_000):
+        path = big_wordlist(folder / f"{words}.tsv", words)
+        converting = command(
+            *PROGRAM, "convert", path, folder / "a.stammbaum", "--replace", repeats=1
+        )
+        report(f"{words:,} words into a project, whole command", converting)
+
+
+def window(folder):
+    for path in (DATA / "cldf/iecor", big_wordlist(folder / "big.tsv", 250_000)):
+        subprocess.run([sys.executable, HERE / "window.py", path, str(time.time())], check=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["STAMMBAUM_HOME"] = scratch
+        report(
+            "Compiling the kernels of the quick methods, once",
+            command(*PROGRAM, "--compile-kernels", repeats=1),
+        )
+        for name in sys.argv[1:] or ("networks", "reading", "window"):
+            globals()[name](Path(scratch))

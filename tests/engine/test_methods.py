@@ -1,0 +1,48 @@
+"""What every declared method owes its callers."""
+
+import pytest
+
+import stammbaum
+from stammbaum.methods import METHODS
+from stammbaum.model.errors import Cancelled, StammbaumError
+from stammbaum.model.run import Run
+from stammbaum.project import codec
+
+every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+
+
+@every_method
+def test_one_seed_gives_one_result_at_any_thread_count(method):
+    one, two = (method(stammbaum.example(), {}, Run(7, threads)) for threads in (1, 2))
+    assert codec.encode("result", one) == codec.encode("result", two)
+    assert one.seed == 7 and "meanings" in one.summary
+
+
+@every_method
+def test_it_stops_when_cancelled_midway(method):
+    stages = []
+    run = Run(
+        on_progress=lambda stage, share: stages.append(stage) or (stages[1:] and run.cancel())
+    )
+    with pytest.raises(Cancelled):
+        method(stammbaum.example(), {}, run)
+
+
+@every_method
+def test_its_result_survives_the_project_file_and_can_be_repeated(method, tmp_path):
+    result = getattr(stammbaum, method.command)(
+        stammbaum.example(), method.name, out=tmp_path / "a.stammbaum"
+    )
+    data = stammbaum.read(tmp_path / "a.stammbaum")
+    (stored,) = data.results
+    assert codec.encode("result", stored.value) == codec.encode("result", result.value)
+    assert data.is_current(stored)
+    again = method(data, stored.settings, Run(stored.seed))
+    assert codec.encode("result", again.value) == codec.encode("result", result.value)
+
+
+@every_method
+def test_its_settings_explain_themselves_and_are_checked(method):
+    assert all(field.title and field.description for field in method.settings.model_fields.values())
+    with pytest.raises(StammbaumError, match="‘colour’: is not a setting"):
+        method(stammbaum.example(), {"colour": 1}, Run())
