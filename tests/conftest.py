@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 ROOT = Path(__file__).parent.parent
 if not os.environ.get("STAMMBAUM_TEST_ON_SCREEN"):
@@ -19,6 +19,7 @@ settings.register_profile(
     deadline=None,
     max_examples=60,
     database=None,
+    phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

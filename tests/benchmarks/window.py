@@ -1,5 +1,6 @@
 """Time the real window on one file. `run.py` starts this and passes the time at which it did."""
 
+import itertools
 import resource
 import statistics
 import sys
@@ -40,7 +41,7 @@ def step(name, action):
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     application.processEvents()
     beats.append(time.perf_counter())
-    freeze = max(b - a for a, b in zip(beats, beats[1:], strict=False))
+    freeze = max(b - a for a, b in itertools.pairwise(beats))
     print(f"  {name:<60}{beats[-1] - started:.2f} s, longest freeze {1000 * freeze:.0f} ms")
 
 

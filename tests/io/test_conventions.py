@@ -216,3 +216,13 @@ def test_roles_can_be_overridden(file):
         {"Spanish": "mano"},
         {"Spanish": "agua"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [("nan", "uncoded"), ("7.0", "coded"), ("7.0E+00", "coded"), ("７", "coded")],
+)
+def test_codes_as_other_programs_print_them(file, code, status):
+    rows = [(n, f"L{n}", "hand", f"w{n}", c) for n, c in enumerate([7, 7, 7, code])]
+    word = by_form(stammbaum.read(file(long(*rows))).wordlist)["w3"]
+    assert (word.status, word.sets) == (status, (7,) * (status == "coded"))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import random
 import unicodedata
 
@@ -61,8 +62,7 @@ class Layouts:
     def long_merged_cells(self):
         rows = self.long()
         return [rows[0]] + [
-            [r[0], r[1] * (r[1] != above[1]), *r[2:]]
-            for above, r in zip(rows, rows[1:], strict=False)
+            [r[0], r[1] * (r[1] != above[1]), *r[2:]] for above, r in itertools.pairwise(rows)
         ]
 
     def next_column(self, heading=lambda name: ""):
@@ -161,6 +161,9 @@ class Layouts:
 
     def stacked_blank_corner(self):
         return self.stacked("")
+
+    def glosses_at_the_right(self):
+        return [row[::-1] for row in self.set_per_row()]
 
     def page_headings(self):
         top, *rows = self.next_column()

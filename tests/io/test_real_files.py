@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 import re
 import zipfile
 
@@ -125,7 +126,7 @@ def test_ringe_taylor_keeps_weights_types_and_polymorphism(shared):
     assert {character.kind for character in screened.characters} == {"standard"}
     full = stammbaum.read(shared / "ringe-taylor/ie_dataset.csv").characters
     cells = list(zip(full.state_character[full.state], full.language, strict=True))
-    assert len({a[0] for a, b in zip(cells, cells[1:], strict=False) if a == b}) == 224
+    assert len({a[0] for a, b in itertools.pairwise(cells) if a == b}) == 224
 
 
 def test_annotations_and_support_are_read(shared):

@@ -61,7 +61,7 @@ def test_on_a_full_disk_the_edit_is_refused_and_the_rest_can_be_saved_elsewhere(
     with Project(path) as project:
         comment(project, "kept")
         project._store._connection.execute("PRAGMA max_page_count = 1")
-        with pytest.raises(StammbaumError, match="disk is full.*all before it is safe"):
+        with pytest.raises(StammbaumError, match=r"disk is full.*all before it is safe"):
             comment(project, os.urandom(50_000).hex())
         assert (
             project.wordlist.words[1].comment

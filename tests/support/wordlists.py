@@ -3,7 +3,44 @@
 import random
 from collections import defaultdict
 
-GLOSSES = ["hand", "water", "fire", "stone", "dog", "sun", "moon", "star", "eye", "ear", "nose", "tooth", "tongue", "blood", "bone", "fish", "bird", "tree", "leaf", "root", "night", "name", "new", "two", "one", "die", "drink", "eat", "see", "sleep", "rain", "smoke", "ash", "road", "red", "long"]
+GLOSSES = [
+    "hand",
+    "water",
+    "fire",
+    "stone",
+    "dog",
+    "sun",
+    "moon",
+    "star",
+    "eye",
+    "ear",
+    "nose",
+    "tooth",
+    "tongue",
+    "blood",
+    "bone",
+    "fish",
+    "bird",
+    "tree",
+    "leaf",
+    "root",
+    "night",
+    "name",
+    "new",
+    "two",
+    "one",
+    "die",
+    "drink",
+    "eat",
+    "see",
+    "sleep",
+    "rain",
+    "smoke",
+    "ash",
+    "road",
+    "red",
+    "long",
+]
 NAMES = ["Ardu", "Belim (north)", "Čoka", "Dweru", "Esh Valley", "Fono", "Gali", "Hutu'a"]
 
 

@@ -57,6 +57,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self._is_shut = False
         self._running: list[Job] = []
         self._latest: dict[Hashable, Job] = {}
 
@@ -73,6 +74,8 @@ class Jobs(QObject):
 
         `dropped` disposes of a value that arrives after its job was cancelled.
         """
+        if self._is_shut:
+            return
         self.cancel(key)
         job = self._latest[key] = Job(title, work, done, failed, dropped)
         self._running.append(job)
@@ -102,6 +105,7 @@ class Jobs(QObject):
         self.changed.emit()
 
     def shut_down(self) -> None:
+        self._is_shut = True
         for job in self._running:
             job.context.cancel()
         for job in list(self._running):

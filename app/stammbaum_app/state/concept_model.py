@@ -74,7 +74,7 @@ class ConceptModel(TableModel):
         self.replace_rows(self._current_rows())
 
     def follow_edit(self) -> None:
-        """Rows stay where they are. A new word takes its language's gap, or goes below its synonym."""
+        """Rows stay put. A new word takes its language's gap, or goes below its synonym."""
         wanted = self._current_rows()
         if set(wanted) == set(self.rows):
             return self.repaint_all()

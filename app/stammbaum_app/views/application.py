@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -26,8 +27,10 @@ def prepare(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setWindowIcon(theme.logo())
     theme.apply(preferences.text("theme"))
-    # Each call from Qt into Python waits this long for a busy worker thread, and a repaint makes hundreds.
+    # Each of the hundreds of calls into Python in a repaint waits this long for a busy worker.
     sys.setswitchinterval(0.0002)
+    # Rows hold no cycles, and searching them for some would stall the window while a file is read.
+    gc.set_threshold(20_000, 20, 1000)
 
 
 def run(paths: list[Path]) -> int:

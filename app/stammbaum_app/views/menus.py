@@ -46,7 +46,8 @@ class Menus(QObject):
         self._fill_view(bar.addMenu("&View"))
         about = (
             f"Stammbaum {VERSION}",
-            "Cognates, trees and split networks for historical linguists.\nMIT licence. It uses Qt under the LGPL.",
+            "Cognates, trees and split networks for historical linguists.\nMIT licence. It uses "
+            "Qt under the LGPL.",
         )
         self._add(bar.addMenu("&Help"), "About Stammbaum", lambda: message(window, *about).open())
 

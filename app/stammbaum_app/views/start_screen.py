@@ -33,7 +33,8 @@ class StartScreen(QFrame):
             button("  New project", new, "large", "new"),
             button("  Try the example", example, "large", "example"),
             label(
-                "You can also drop files here, or paste cells from a spreadsheet. Excel, CSV, TSV, CLDF, NEXUS and Newick open as they were saved.",
+                "You can also drop files here, or paste cells from a spreadsheet. Excel, CSV, "
+                "TSV, CLDF, NEXUS and Newick open as they were saved.",
                 "muted",
                 wrap=True,
             ),
@@ -70,7 +71,8 @@ class StartScreen(QFrame):
         unsaved = [
             (
                 draft.path,
-                f"{draft.title}\n{counted(draft.edits, 'edit')}, last on {draft.changed:%d %B %Y at %H:%M}",
+                f"{draft.title}\n{counted(draft.edits, 'edit')}, last on "
+                f"{draft.changed:%d %B %Y at %H:%M}",
             )
             for draft in drafts.abandoned()
         ]

@@ -128,7 +128,7 @@ class Window(QMainWindow):
         self.workspace.concept_view.setFocus()
         for origin in made_from.origins[:1] if made_from else ():
             self.status.say(" ".join(origin.notes))
-        # The collector would otherwise walk all the rows now and then, in the middle of a keystroke.
+        # The collector would otherwise walk all the rows now and then, mid-keystroke.
         gc.freeze()
 
     def _show_start(self) -> None:

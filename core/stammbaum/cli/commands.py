@@ -120,7 +120,8 @@ def _read(arguments: argparse.Namespace) -> Dataset:
             say(f"{origin.name}: {' '.join(origin.notes)}")
         if origin.skipped:
             say(
-                f"{origin.name}: Rows or cells skipped: {len(origin.skipped):,}; ‘stammbaum info’ lists them."
+                f"{origin.name}: Rows or cells skipped: {len(origin.skipped):,}; ‘stammbaum info’ "
+                "lists them."
             )
     return data
 
@@ -134,7 +135,8 @@ def _info(arguments: argparse.Namespace) -> None:
         if isinstance(count, int) and (count or name in ("languages", "words", "cognate_sets")):
             print(f"  {name.replace('_', ' '):<14}{count:>10,}")
     results = [
-        f"{number}. {result['title']}{' (out of date)' * result['out_of_date']}. {result['summary']}"
+        f"{number}. {result['title']}{' (out of date)' * result['out_of_date']}. "
+        f"{result['summary']}"
         for number, result in enumerate(facts["results"], 1)
     ]
     skipped = [

@@ -19,7 +19,8 @@ MoreCommands = Callable[[commands.Commands], None] | None
 def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, commands.Commands]:
     parser = argparse.ArgumentParser(
         prog="stammbaum",
-        description="Cognates, trees and split networks. With no command, or just a FILE, the window opens.",
+        description="Cognates, trees and split networks. With no command, or just a FILE, the "
+        "window opens.",
     )
     parser.add_argument("--version", action="version", version=f"Stammbaum {VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

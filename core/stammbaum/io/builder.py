@@ -63,10 +63,11 @@ class Builder:
             self._set_known_as[identity] = self._next_set
         return self._set_known_as[identity]
 
-    def word(self, language: int, concept: int, form: str, **fields: Any) -> None:
+    def word(self, language: int, concept: int, form: str, **fields: Any) -> Word:
         number = len(self.words) + 1
         limits.require_within(number, limits.WORDS, "words")
-        self.words[number] = Word(number, language, concept, tidy(form), **fields)
+        self.words[number] = word = Word(number, language, concept, tidy(form), **fields)
+        return word
 
     def cell(
         self, language: int, concept: int, text: str, forms: Iterable[str], **fields: Any

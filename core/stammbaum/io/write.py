@@ -163,7 +163,8 @@ def _write_cldf(data: Dataset, path: Path) -> None:
     clashes = [name for name in files if (folder / name).exists()]
     if clashes and list(files)[-1] not in clashes:
         raise StammbaumError(
-            f"This would overwrite {clashes[0]}, which is part of something else. Choose an empty folder."
+            f"This would overwrite {clashes[0]}, which is part of something else. Choose an empty "
+            "folder."
         )
     folder.mkdir(exist_ok=True)
     # Every file is written out before the first one takes its place.

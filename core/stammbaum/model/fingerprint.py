@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from operator import attrgetter
 
+from pydantic_core import to_json
+
 from stammbaum.model.wordlist import CognateSet, Language, Word
 
 CODING = "coding"
@@ -38,8 +40,7 @@ def fingerprint(aspect: str, rows: Iterable[object]) -> int:
         if isinstance(row, CognateSet) and not (row.related or row.possibly_related):
             continue
         if fields := _FIELDS.get((aspect, type(row))):
-            # ascii, unlike repr, does not depend on this Python's Unicode tables.
-            total += digest(ascii(fields(row)).encode())
+            total += digest(to_json(fields(row)))
     return total % _MODULUS
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import base64
-import json
 import zlib
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from stammbaum.model import limits
 from stammbaum.model.characters import Character, CharacterMatrix
@@ -43,7 +43,10 @@ _NESTED: dict[str, Any] = {
     )
 }
 _DTYPES = {"f": "<f8", "i": "<i8", "b": "?"}
-dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def dumps(data: Any) -> str:
+    return to_json(data).decode()
 
 
 def encode(table: str, row: Any) -> Any:

@@ -25,7 +25,8 @@ _SCHEMA = (
     ),
     "CREATE TABLE history (id INTEGER PRIMARY KEY, name TEXT NOT NULL, changes BLOB NOT NULL)",
     # The history up to `position` is applied; the rest can be redone.
-    "CREATE TABLE state (title TEXT NOT NULL, position INTEGER NOT NULL, revision INTEGER NOT NULL)",
+    "CREATE TABLE state (title TEXT NOT NULL, position INTEGER NOT NULL, revision INTEGER NOT "
+    "NULL)",
 )
 _DAMAGED = "The project file is damaged, and has been left as it is. Open a backup copy."
 _CAUSES = {

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -23,10 +23,10 @@ from PySide6.QtWidgets import QScrollBar
 from stammbaum.figures import scene as scenes
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
 from stammbaum.figures.scene import Frame, Scene
+from stammbaum_app.jobs.jobs import Jobs
 from stammbaum_app.render import paint, theme
 
 _REACH = 6
-_FRAME_SECONDS = 0.02
 _ARROWS = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
@@ -41,7 +41,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     hovered = Signal(int, object)
     composed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         self.drawing: Drawing | None = None
         super().__init__(background=None)
         self._scroll = QScrollBar(Qt.Orientation.Vertical, self)
@@ -59,7 +59,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._colour = 0
         self._groups: Mapping[str, int] = {}
         self._picture = QPixmap()
-        self._cost = 0.0
+        self._jobs = jobs
         #: Until the user moves it, the drawing follows the size of the window.
         self._is_home = True
         self._press = QPointF()
@@ -151,7 +151,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._is_home = False
         if self.drawing:
             self._set_frame(scenes.kept_in_sight(self.drawing, self._lettering, self.frame()))
-        if self._cost < _FRAME_SECONDS:
+        if self._is_light():
             self._compose()
         else:
             # A large drawing moves as a picture, and is painted afresh when it comes to rest.
@@ -175,21 +175,30 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _compose(self) -> None:
         if not self.drawing:
             return
-        started, frame = time.perf_counter(), self.frame()
         first = [place for place, name in enumerate(self.drawing.languages) if name in self._marked]
-        self.shown = scenes.compose(self.drawing, self._lettering, frame, first)
+        compose = partial(scenes.compose, self.drawing, self._lettering, self.frame(), first)
+        if self._is_light():
+            self._jobs.cancel(self)
+            self._adopt(compose())
+        else:
+            self._jobs.start(self, "", lambda _: compose(), self._adopt)
+
+    def _is_light(self) -> bool:
+        """Whether the labels can be placed between two frames."""
+        drawing = self.drawing
+        return not drawing or len(drawing.languages) < (2000 if drawing.directions is None else 25)
+
+    def _adopt(self, scene: Scene) -> None:
+        self.shown, frame, drawing = scene, scene.frame, scene.drawing
         self._picture = QPixmap(self.viewport().size() * self.devicePixelRatioF())
         self._picture.setDevicePixelRatio(self.devicePixelRatioF())
         self._picture.fill(QColor(theme.current().base))
         with QPainter(self._picture) as painter:
             paint.paint_lines(painter, self.shown, self._current_ink())
-        self._cost = time.perf_counter() - started
         line = self._lettering.height
-        hidden = round(
-            (len(self.drawing.languages) - 1) * frame.scale[1] + 4 * line - frame.size[1]
-        )
+        hidden = round((len(drawing.languages) - 1) * frame.scale[1] + 4 * line - frame.size[1])
         self._scroll.setGeometry(self.width() - 11, 0, 11, self.height())
-        self._scroll.setVisible(self.drawing.directions is None and hidden > 1)
+        self._scroll.setVisible(drawing.directions is None and hidden > 1)
         self._scroll.setRange(0, min(max(hidden, 0), 2**30))
         self._scroll.setPageStep(int(frame.size[1]))
         self._scroll.setValue(int(np.clip(line - frame.shift[1], 0, 2**30)))
@@ -209,7 +218,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             painter.drawPixmap(0, 0, self._picture)
             for split, width, strength in ((self._hovered, 2.5, 0.55), (self.selected, 3, 1.0)):
                 lines = (
-                    scene.lines[scene.line_split == split] if split != NO_SPLIT else scene.lines[:0]
+                    scene.lines[scene.line_split == split]
+                    if split != NO_SPLIT and scene.drawing is self.drawing
+                    else scene.lines[:0]
                 )
                 paint.stroke(
                     painter,
@@ -229,7 +240,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         painter.restore()
 
     def _under(self, event: QMouseEvent) -> tuple[int, int | None]:
-        if not self.shown:
+        if not self.shown or self.shown.drawing is not self.drawing:
             return NO_SPLIT, None
         x, y = event.position().x(), event.position().y()
         language = self.shown.language_at(x, y, _REACH - 2)
@@ -284,9 +295,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self.drawing and self.shown:
+        if self.drawing:
             fitted = scenes.fitted(self.drawing, self._lettering, self._size())
-            if self._is_home:
+            if self._is_home or not self.shown:
                 self.go_home()
                 return
             kept = self.shown.frame._replace(size=fitted.size)

@@ -45,7 +45,7 @@ class FigurePage(ResultPage):
         super().__init__(session, analyses, number)
         is_tree = isinstance(self.result.value, Tree | TreeSample)
         self.formats = saving.TREE if is_tree else saving.NETWORK
-        self.canvas, self.evidence = Canvas(), EvidencePanel(session)
+        self.canvas, self.evidence = Canvas(session.jobs), EvidencePanel(session)
         self.evidence.hide()
         self.side: tuple[str, ...] = ()
         self.marked: frozenset[str] = frozenset()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.project import edits
@@ -40,8 +40,8 @@ class ResultsTabs(QTabWidget):
         results = self._session.project.tables["result"]
         for number in self.pages.keys() - results.keys():
             page = self.pages.pop(number)
-            self._session.jobs.cancel(page)
-            self._session.jobs.cancel(getattr(page, "evidence", None))
+            for part in (page, *page.findChildren(QWidget)):
+                self._session.jobs.cancel(part)
             self.removeTab(self.indexOf(page))
             page.deleteLater()
         for number in [number for number in results if number not in self.pages]:

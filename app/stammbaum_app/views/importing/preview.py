@@ -108,9 +108,8 @@ class Preview(QDialog):
         buttons.rejected.connect(self.reject)
         legend = [label(f" {role_name(role)} ") for role in TINTS]
         for chip, place in zip(legend, TINTS.values(), strict=True):
-            chip.setStyleSheet(
-                f"background: {theme.tint(theme.series(place), 0.22).name(QColor.NameFormat.HexArgb)}; padding: 2px"
-            )
+            tint = theme.tint(theme.series(place), 0.22).name(QColor.NameFormat.HexArgb)
+            chip.setStyleSheet(f"background: {tint}; padding: 2px")
         hint = label("Click a column’s letter or a row’s number to change its role.", "muted")
         right = panel(column(self.counts, self._detail, self.question, self._form, self._tabs, 1))
         right.setFixedWidth(430)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _ONE_CODE = (
 _CODE = re.compile(rf"{_ONE_CODE}(?:\s*[&,;/+| ]\s*{_ONE_CODE})*|<.*")
 _CODE_SEPARATOR = re.compile(r"\s*[&,;/|~]\s*|(?<=[\d?])[\s+]+(?=-?\d)|(?<=^\w)\s+(?=\w$)")
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "‘": "’", "“": "”", "«": "»"}
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE]\+\d\d?")
 _WHOLE = re.compile(r"(-?)0*(\d+?)(?:[.,]0)?")
 
 
@@ -43,6 +45,11 @@ def is_blank(text: str) -> bool:
     return not text or text in MISSING_WORDS or bool(_NO_LETTER.fullmatch(text))
 
 
+def is_no_code(label: str) -> bool:
+    """Unlike a word, a code can never really be `nan` or `null`."""
+    return is_blank(label) or label.casefold() in ("nan", "null", "none")
+
+
 def is_spoiled(text: str) -> bool:
     """What a spreadsheet leaves after taking a word for a formula, or a code for a date."""
     return bool(_SPREADSHEET_ERROR.fullmatch(text))
@@ -58,6 +65,8 @@ def is_number(text: str) -> bool:
 
 def whole_number(text: str) -> str:
     """`1.0` and `01` as `1`; other text as it is."""
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     found = _WHOLE.fullmatch(text)
     return found[1] + found[2] if found else text
 
@@ -65,8 +74,13 @@ def whole_number(text: str) -> str:
 @lru_cache(maxsize=65536)
 def parse_codes(text: str) -> tuple[Code, ...]:
     """`1 & 2?` is the codes 1 and 2, the second doubtful."""
-    text = text.replace("−", "-")
-    whole = text.startswith("<") or text in MISSING_WORDS or ":" in text
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    whole = (
+        text.startswith("<")
+        or text in MISSING_WORDS
+        or ":" in text
+        or bool(_EXPONENT.fullmatch(text))
+    )
     codes = []
     for part in [text] if whole else _CODE_SEPARATOR.split(text):
         label = part.strip("?") if part.strip("?()") else part

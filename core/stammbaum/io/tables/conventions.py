@@ -8,7 +8,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from stammbaum.io.tables import own_format
-from stammbaum.io.tables.cells import MISSING_WORDS, is_blank, parse_codes, split_synonyms
+from stammbaum.io.tables.cells import (
+    MISSING_WORDS,
+    is_blank,
+    is_no_code,
+    parse_codes,
+    split_synonyms,
+)
 from stammbaum.io.tables.entries import Entry
 from stammbaum.io.tables.reading import SENTENCES, Reading, Role
 from stammbaum.io.tables.shape import Shape
@@ -38,11 +44,11 @@ def settle(entries: Sequence[Entry], shapes: Sequence[Shape], reading: Reading) 
         re.search(r"(^|, ?)%\w", e.text) for e in entries if "%" in e.text
     ):
         loans += (LOAN_PREFIX,)
-    uncoded = tuple(label for label in labels if is_blank(label) and label not in loans)
+    uncoded = tuple(label for label in labels if is_no_code(label) and label not in loans)
     spread: dict[str, set[int]] = defaultdict(set)
     for entry in words:
         for label, _ in parse_codes(entry.code):
-            if not (is_blank(label) or is_loan(label) or label in loans):
+            if not (is_no_code(label) or is_loan(label) or label in loans):
                 spread[label].add(entry.concept)
     scope = reading.scope or _scope(spread, shapes[0], reading)
     if scope == "global" and reading.scope is None:
@@ -55,7 +61,7 @@ def settle(entries: Sequence[Entry], shapes: Sequence[Shape], reading: Reading) 
 
 
 def is_loan(label: str) -> bool:
-    return bool(re.match(r"-\d|<", label))
+    return label[:1] == "<" or (label[:1] == "-" and label[1:2].isdigit())
 
 
 def _missing_marks(entries: Sequence[Entry]) -> tuple[str, ...]:
@@ -98,7 +104,7 @@ def _loan_marks(labels: Counter[str]) -> tuple[str, ...]:
         for label in sorted(labels)
         if label == "*"
         or label.casefold() in ("loan", "loanword", "borrowed", "borrowing")
-        or (lettered and label[0].isalpha() and not is_blank(label) and label != "unrelated")
+        or (lettered and label[0].isalpha() and not is_no_code(label) and label != "unrelated")
     )
 
 

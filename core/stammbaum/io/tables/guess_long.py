@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from itertools import combinations
 
 from stammbaum.io.tables.cells import is_blank, is_code, is_number
@@ -18,10 +19,11 @@ from stammbaum.io.tables.shape import (
 from stammbaum.io.tables.sheets import Sheet, column_letter
 from stammbaum.io.tables.vocabulary import gloss_share, heading_rank, heading_role, plain
 from stammbaum.model.errors import Ambiguous, StammbaumError
-from stammbaum.model.wordlist import Status
+from stammbaum.model.wordlist import Status, tidy
 
 _WORD_ROLES = {Role.FORM, Role.ORIGINAL, Role.SEGMENTS}
 _MEANING_ROLES = {Role.CONCEPT, Role.NUMBER}
+_GLOTTOCODE = re.compile(r"[a-z]{4}\d{4}")
 _SAMPLE = 20_000
 
 
@@ -82,8 +84,7 @@ def _is_complete(
     return forced or (wordy and not others and len(set(forms)) == len(forms))
 
 
-def _share(values: list[str], test: object) -> float:
-    assert callable(test)
+def _share(values: list[str], test: Callable[[str], object]) -> float:
     values = [value for value in values[:2000] if not is_blank(value)]
     return sum(map(bool, map(test, values))) / len(values) if values else 1.0
 
@@ -108,11 +109,11 @@ def _shape(
 
 
 def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
-    """For unknown headings or none: languages and concepts are the columns that repeat and cross."""
+    """Without known headings, languages and concepts are the columns that repeat and cross."""
     usual = [
         n for n, row in enumerate(sheet.rows[:_SAMPLE]) if filled(row) > 2 and not is_remark(row)
     ]
-    columns = [[sheet.rows[n][c] for n in usual] for c in range(min(sheet.width, 40))]
+    columns = [[tidy(sheet.rows[n][c]) for n in usual] for c in range(min(sheet.width, 40))]
     chosen = chosen_columns(sheet, reading)
     roles = [chosen.get(column, Role.EXTRA) for column in range(sheet.width)]
     free = [c for c, values in enumerate(columns) if c not in chosen and any(values)]
@@ -139,6 +140,7 @@ def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
 def _crossing(columns: list[list[str]], candidates: list[int]) -> tuple[int, int] | None:
     def names(values: list[str]) -> bool:
         repeated = 2 <= len(set(values[1:])) <= len(values) / 2
+        repeated &= _share(values[1:], _GLOTTOCODE.fullmatch) < 0.9
         return repeated and _share(values, is_code) < 0.5 and not any(map(is_blank, values[:200]))
 
     # In a wide table, words of two related languages can repeat and cross by chance.
@@ -182,14 +184,16 @@ def _other_roles(columns: list[list[str]], free: list[int], roles: list[Role]) -
     def follows(column: int, role: Role) -> bool:
         """Whether each language, or each concept, has one value in this column."""
         key = columns[roles.index(role)]
-        return len(set(zip(key, columns[column], strict=True))) <= 1.02 * len(set(key))
+        return len(set(zip(key, columns[column], strict=True))) <= 1.02 * len(set(key)) + (
+            len(key) > 30
+        )
 
     for column in free:
         values = columns[column]
         numeric = _share(values[1:], is_number) > 0.95
         spaced = _share(values, lambda v: re.fullmatch(r"\S{1,4}( \S{1,4})+", v)) > 0.8
         if follows(column, Role.LANGUAGE):
-            is_glottocode = _share(values[1:], lambda v: re.fullmatch(r"[a-z]{4}\d{4}", v)) > 0.9
+            is_glottocode = _share(values[1:], _GLOTTOCODE.fullmatch) > 0.9
             role = Role.GLOTTOCODE if is_glottocode else Role.EXTRA
         elif follows(column, Role.CONCEPT):
             distinct = len(set(values)) > 0.9 * len(set(columns[roles.index(Role.CONCEPT)]))

@@ -12,6 +12,8 @@ from stammbaum.io.tables.sheets import column_letter
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import NO_EXTRA, name_key
 
+_NOT_OF_WORD = (Role.EXTRA, Role.SKIP, Role.LANGUAGE, Role.CONCEPT, Role.NUMBER)
+
 
 def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
     sheet, builder = shape.sheet, harvest.builder
@@ -21,9 +23,7 @@ def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
     if own_format.is_ours(shape):
         rows = own_format.restored(rows, sheet.separator)
     extra_names = _extra_names(shape, headings)
-    by_role = [
-        (r.value, c) for c, r in enumerate(shape.columns) if r not in (Role.EXTRA, Role.SKIP)
-    ]
+    by_role = [(r.value, c) for c, r in enumerate(shape.columns) if r not in _NOT_OF_WORD]
     word_column = next(
         shape.columns.index(role)
         for role in (Role.FORM, Role.ORIGINAL, Role.SEGMENTS)
@@ -40,9 +40,7 @@ def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
         cells = {role: row[column] for role, column in by_role if row[column]}
         extra = {heading: row[column] for column, heading in extra_names if row[column]}
         language, concept = languages.get(name), concepts.get((gloss, item))
-        for role in (Role.LANGUAGE, Role.CONCEPT, Role.NUMBER):
-            cells.pop(role, None)
-        if language:
+        if language and (extra or "glottocode" in cells or "group" in cells):
             facts = {role: cells.pop(role, "") for role in ("glottocode", "group")}
             more = own_format.take(extra, own_format.LANGUAGE)
             known = builder.languages[language]

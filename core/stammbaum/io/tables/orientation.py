@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from stammbaum.io.tables.cells import is_blank, is_code
 from stammbaum.io.tables.reading import Layout, Role
-from stammbaum.io.tables.vocabulary import gloss_share, heading_role
+from stammbaum.io.tables.vocabulary import gloss_share, heading_role, is_gloss_list
 from stammbaum.model.errors import Ambiguous
 
 
@@ -27,7 +27,9 @@ def orientation(rows: list[list[str]], blocks: list[list[list[str]]]) -> Layout:
     along = _resemblance(row for body in bodies for row in body)
     down = _resemblance(column for body in bodies for column in zip(*body, strict=True))
     size = len(side) / max(len(set(top)), 1)
+    last = [column for column in columns[3:][-4:] if is_gloss_list(column[0], column[1:])]
     evidence = (
+        bool(last) and gloss_share(top) < 0.3,
         (Role.WEIGHT in corner) - (Role.WEIGHT in map(heading_role, side[:3])),
         _lead(first_glosses, 0.15),
         _lead(glosses, 0.3),

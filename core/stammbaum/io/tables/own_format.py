@@ -45,7 +45,16 @@ def is_ours(shape: Shape) -> bool:
 
 def take(extra: dict[str, str], prefix: str) -> dict[str, str]:
     """Remove and return the cells whose headings have this prefix."""
+    if not extra:
+        return {}
     return {name[len(prefix) :]: extra.pop(name) for name in list(extra) if name.startswith(prefix)}
+
+
+def take_own(extra: dict[str, str]) -> tuple[dict[str, str], bool, str]:
+    """Leave a word's own extra cells, and return its sets', the automatic flag and more codes."""
+    found = take(extra, SET), bool(extra.pop(AUTOMATIC, "")), extra.pop(MORE_SETS, "")
+    extra.update(take(extra, WORD))
+    return found
 
 
 def described_sets(word: Word) -> list[int]:

@@ -201,7 +201,8 @@ def _sentences(reading: Reading, harvest: Harvest) -> Iterator[str]:
     yield from (f"{SENTENCES[option][getattr(reading, option)]}." for option in shown)
     for option in ("missing_marks", "uncoded_marks", "loan_marks", "synonym_marks"):
         if marks := getattr(reading, option):
-            yield f"{Reading.model_fields[option].title}: {listing([f'‘{mark}’' for mark in marks], 12)}."
+            listed = listing([f"‘{mark}’" for mark in marks], 12)
+            yield f"{Reading.model_fields[option].title}: {listed}."
     if any(word.extra.get("Loan mark", "")[:1] == "-" for word in harvest.builder.words.values()):
         yield "Negative codes mark loans."
     if reading.encoding and not reading.encoding.lower().startswith(("utf", "ascii")):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from stammbaum.io.source import Source
+from stammbaum.io.tables.vocabulary import heading_role
 from stammbaum.model import limits
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.run import Run
@@ -93,6 +94,11 @@ def _likeliest_separator(text: str) -> str:
         split = sum(width > 1 for width in widths)
         return 2 * split if name == "tab" and split > len(lines) / 2 else usual
 
+    for name, mark in SEPARATORS.items():
+        if any(
+            sum(bool(heading_role(cell)) for cell in line.split(mark)) > 3 for line in lines[:1]
+        ):
+            return name
     best = max(SEPARATORS, key=regularity)
     spaced = sum("  " in line.strip() for line in lines)
     return "spaces" if spaced > 2 * regularity(best) else best
@@ -112,7 +118,10 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
             try:
                 quoted = next(reader)
                 # LingPy and EDICTOR never quote, so there a quotation mark is just a letter.
-                if mark != "\t" or not any("\t" in cell for cell in quoted):
+                swallowed = (
+                    reader.line_num > 1 or len(quoted) != lines[position - 1].count(mark) + 1
+                )
+                if mark != "\t" or not (swallowed and any("\t" in cell for cell in quoted)):
                     row, used = quoted, reader.line_num
             except csv.Error as error:
                 row = next(csv.reader([line], delimiter=mark)) if mark != "\t" else row

@@ -19,8 +19,8 @@ _HEADINGS = {
     "parameter english sense translation parameterid feature character bedeutung konzept sens "
     "significado glosa concepto conceito значение",
     Role.NUMBER: "itemnumber itemno conceptnumber number no nr num n item # nº № conceptid",
-    Role.FORM: "form ipa transcription word counterpart phonetic phonemic lexeme reflex forms words "
-    "response wordform orthography wort mot forme forma palabra palavra слово форма",
+    Role.FORM: "form ipa transcription word counterpart phonetic phonemic lexeme reflex forms "
+    "words response wordform orthography wort mot forme forma palabra palavra слово форма",
     Role.ORIGINAL: "value entry original",
     Role.SEGMENTS: "tokens segments ipatokens",
     Role.CODE: "cogid cognatesetid cognateset cognateclass cognateid cognacy cognate cognates cog "
@@ -74,3 +74,10 @@ def gloss_share(labels: Sequence[str]) -> float:
     labels = list(dict.fromkeys(label for label in labels if label))[:400]
     words = (re.findall(r"[^\W\d_]+", label.casefold().removeprefix("to ")) for label in labels)
     return sum(bool(found) and found[0] in _glosses() for found in words) / max(len(labels), 1)
+
+
+def is_gloss_list(heading: str, labels: Sequence[str]) -> bool:
+    """Under the heading `English` there could also be transcribed words."""
+    if heading_role(heading) is not Role.CONCEPT:
+        return False
+    return plain(heading) != "english" or gloss_share(labels) > 0.5

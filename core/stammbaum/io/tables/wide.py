@@ -1,4 +1,4 @@
-"""Gathering a table of languages by concepts. See `guess_wide` for lines and strips."""
+"""Gathering a table of languages by concepts. See `block` for lines and strips."""
 
 from __future__ import annotations
 

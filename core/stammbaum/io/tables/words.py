@@ -9,6 +9,7 @@ from typing import Any
 
 from stammbaum.io.builder import described
 from stammbaum.io.tables import own_format
+from stammbaum.io.tables.block_codes import GLUED
 from stammbaum.io.tables.cells import (
     Code,
     is_blank,
@@ -21,12 +22,11 @@ from stammbaum.io.tables.cells import (
 )
 from stammbaum.io.tables.conventions import LOAN_PREFIX, is_loan
 from stammbaum.io.tables.entries import Entry, Harvest
-from stammbaum.io.tables.guess_wide import GLUED
 from stammbaum.io.tables.reading import Reading
 from stammbaum.model.dataset import Skipped
 from stammbaum.model.errors import listing
 from stammbaum.model.run import Run
-from stammbaum.model.wordlist import NO_EXTRA, Status, tidy
+from stammbaum.model.wordlist import NO_EXTRA, tidy
 from stammbaum.phonetics.segments import tokens
 
 _SPELLING = re.compile(r"(.*\S)\s*\{([^{}]*)\}")
@@ -132,68 +132,68 @@ class WordMaker:
         return forms
 
     def _word(self, entry: Entry, form: str, codes: Sequence[Code], split_off: bool) -> None:
-        cells, extra = entry.cells, dict(entry.extra)
-        about_sets = own_format.take(extra, own_format.SET)
-        automatic = own_format.take(extra, own_format.AUTOMATIC)
-        more = parse_codes(own_format.take(extra, own_format.MORE_SETS).get("", ""))
-        extra = {name.removeprefix(own_format.WORD): cell for name, cell in extra.items()}
-        status = cells.get("status", "").casefold()
-        loan, doubt, sets = status == Status.BORROWED, False, []
+        cells, extra = entry.cells, dict(entry.extra) if entry.extra else {}
+        about_sets, automatic, more_sets = own_format.take_own(extra) if extra else ({}, False, "")
+        fields = self._coding(entry, (*codes, *parse_codes(more_sets)), extra)
         if LOAN_PREFIX in self.loans and form.startswith(LOAN_PREFIX):
-            loan, form = True, form[1:]
-        for code in (*codes, *more):
-            if is_loan(code.label) or code.label in self.loans:
-                loan, extra["Loan mark"] = True, entry.code
-            elif code.label.casefold() == Status.UNRELATED:
-                status = Status.UNRELATED
-            elif code.label not in self.uncoded:
-                sets.append(self.builder.cognate_set(self._identity(entry, code.label), code.label))
-                doubt |= code.doubt
-        flags = {role: cells.get(role, "") for role in ("loan", "doubt", "excluded")}
-        extra |= {
-            role.title(): cell for role, cell in flags.items() if not (is_yes(cell) or is_no(cell))
-        }
+            fields["loan"], form = True, form[1:]
         if entry.sheet in self._starling and (spelled := _SPELLING.fullmatch(form)):
             form, extra["Spelling"] = spelled.groups()
-        parts = tuple(
-            None
-            if label == "0" or is_blank(label) or is_loan(label)
-            else self.builder.cognate_set(self._identity(entry, label, part=True), label)
-            for label in cells.get("parts", "").split()
-        )
+        for role, cell in cells.items():
+            if role in ("segments", "alignment"):
+                fields[role] = tidy(cell)
+            elif role == "id":
+                fields["key"] = cell if "status" in cells else whole_number(cell)
+            elif role == "comment":
+                fields[role] = cell
+            elif role in ("loan", "doubt", "excluded") and not is_no(cell):
+                fields[role] = True
+                extra |= {} if is_yes(cell) else {role.title(): cell}
         original = cells.get("original", entry.text)
-        self.builder.word(
+        word = self.builder.word(
             entry.language,
             entry.concept,
             form,
-            segments=tidy(cells.get("segments", "")),
             original="" if original == tidy(form) else original,
             split_off=split_off,
-            key=cells.get("id", "") if status else whole_number(cells.get("id", "")),
-            sets=tuple(dict.fromkeys(sets)),
-            parts=parts,
-            alignment=tidy(cells.get("alignment", "")),
-            unrelated=status == Status.UNRELATED and not sets,
-            loan=loan or not is_no(flags["loan"]),
-            doubt=doubt or not is_no(flags["doubt"]),
-            excluded=not is_no(flags["excluded"]),
-            comment=cells.get("comment", ""),
             extra=extra or NO_EXTRA,
+            **fields,
         )
-        word = self.builder.words[len(self.builder.words)]
         if automatic and word.segments == " ".join(tokens(word._replace(segments=""))):
             self.builder.words[word.id] = word = word._replace(segments="")
-        if root := cells.get("root", ""):
-            if word.all_sets and self.builder.sets[word.all_sets[0]].root in ("", root):
+        if root := cells.get("root"):
+            known = self.builder.sets[word.all_sets[0]].root if word.all_sets else None
+            if known == "":
                 about_sets["#root"] = root
-            else:
+            elif known != root:
                 self.builder.words[word.id] = word._replace(extra={**word.extra, "Root": root})
         if about_sets:
-            others = own_format.other_sets(about_sets.pop("#others", ""))
-            for number, about in zip(
-                own_format.described_sets(word), [about_sets, *others], strict=False
-            ):
+            abouts = [about_sets, *own_format.other_sets(about_sets.pop("#others", ""))]
+            for number, about in zip(own_format.described_sets(word), abouts, strict=False):
                 self._describe(number, about)
+
+    def _coding(self, entry: Entry, codes: Sequence[Code], extra: dict[str, str]) -> dict[str, Any]:
+        status = entry.cells.get("status", "").casefold()
+        fields: dict[str, Any] = {"loan": True} if status == "borrowed" else {}
+        sets: tuple[int, ...] = ()
+        for label, doubt in codes:
+            if label in self.loans or is_loan(label):
+                fields["loan"], extra["Loan mark"] = True, entry.code
+            elif label.casefold() == "unrelated":
+                status = "unrelated"
+            elif label not in self.uncoded:
+                number = self.builder.cognate_set(self._identity(entry, label), label)
+                sets += () if number in sets else (number,)
+                fields["doubt"] = doubt or fields.get("doubt", False)
+        if "parts" in entry.cells:
+            fields["parts"] = tuple(
+                None
+                if label == "0" or is_blank(label) or is_loan(label)
+                else self.builder.cognate_set(self._identity(entry, label, part=True), label)
+                for label in entry.cells["parts"].split()
+            )
+        fields["sets"], fields["unrelated"] = sets, status == "unrelated" and not sets
+        return fields
 
     def _describe(self, number: int, about: dict[str, str]) -> None:
         fields = {name: about.pop(f"#{name}", "") for name in ("root", "donor", "note")}
