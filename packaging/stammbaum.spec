@@ -5,7 +5,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
-DATA_PACKAGES = ("stammbaum_resources", "chardet", "pycldf", "csvw", "language_tags")
+DATA_PACKAGES = ("stammbaum_resources", "chardet", "linse", "pycldf", "csvw", "language_tags")
 # Development tools that libraries import if they can. readline, LingPy and SplitsPy are GPL.
 UNWANTED = ["readline", "tkinter", "lingpy", "splitspy", "scipy", "matplotlib", "pytest", "mypy", "hypothesis", "PIL", "setuptools"]
 

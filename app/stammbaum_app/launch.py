@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,12 +13,14 @@ if TYPE_CHECKING:
 
 
 def main() -> int:
+    # Our matrices are small, and idle BLAS threads would only spin beside our own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if arguments == ["--compile-kernels"]:
         from stammbaum.api.example import warm_up
         from stammbaum.model.run import Run
 
-        warm_up(Run())
+        warm_up(Run(), everything=True)
         return 0
     if not arguments or all(map(_is_file_name, arguments)):
         return _open_window([Path(argument) for argument in arguments])
@@ -42,6 +45,8 @@ def _open_window(paths: list[Path]) -> int:
 
 
 def _add_draw(commands: Commands) -> None:
+    from stammbaum.cli.commands import add_common
+
     parser = commands.add_parser("draw", help="draw a tree or network without opening a window")
     parser.add_argument("file", metavar="FILE", help="a tree, network or project")
     parser.add_argument("-o", "--out", required=True, help="an .svg, .pdf or .png file")
@@ -52,10 +57,7 @@ def _add_draw(commands: Commands) -> None:
     parser.add_argument(
         "--outgroup", nargs="+", metavar="LANGUAGE", help="root the tree beside these"
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    # Drawing uses neither, but a script may pass them to every command.
-    for unused in ("--seed", "--threads"):
-        parser.add_argument(unused, type=int, help=argparse.SUPPRESS)
+    add_common(parser)
     parser.set_defaults(run=_draw)
 
 

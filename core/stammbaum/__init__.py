@@ -7,6 +7,8 @@ from stammbaum.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from stammbaum.api import (
+        coded,
+        cognates,
         convert,
         distances,
         draw,
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
         info,
         network,
         read,
+        score,
         tree,
     )
 
@@ -22,6 +25,8 @@ __all__ = [
     "Ambiguous",
     "StammbaumError",
     "__version__",
+    "coded",
+    "cognates",
     "convert",
     "distances",
     "draw",
@@ -30,6 +35,7 @@ __all__ = [
     "info",
     "network",
     "read",
+    "score",
     "tree",
 ]
 

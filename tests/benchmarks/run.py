@@ -97,6 +97,32 @@ neighbor_net([row[0] for row in rows], [list(map(float, row[1:])) for row in row
     )
 
 
+def cognates(folder):
+    import stammbaum
+
+    source, out = DATA / "wordlists/dev/data-ie-42-208.tsv", folder / "coded.tsv"
+    for method in ("auto", "lexstat", "svm", "sca"):
+        figure = command(*PROGRAM, "cognates", source, "--method", method, "-o", out)
+        report(
+            f"Cognates, {source.name}, {method}",
+            f"{figure}, F {stammbaum.score(source, out)['f']:.3f}",
+        )
+    script = f"""from lingpy import LexStat
+lex = LexStat("{source}")
+lex.get_scorer(runs=1000)
+lex.cluster(method="lexstat", threshold=0.55, cluster_method="infomap", ref="cogid", override=True)
+lex.output("tsv", filename="{folder / "lingpy"}", prettify=False, ignore="all")"""
+    figure = command(sys.executable, "-c", script, repeats=1)
+    report(
+        "  LingPy's LexStat-Infomap",
+        f"{figure}, F {stammbaum.score(source, folder / 'lingpy.tsv')['f']:.3f}",
+    )
+    report(
+        "Cognates, IE-CoR, auto",
+        command(*PROGRAM, "cognates", DATA / "cldf/iecor", "-o", out, repeats=1),
+    )
+
+
 def reading(folder):
     import stammbaum
 
@@ -119,8 +145,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["STAMMBAUM_HOME"] = scratch
         report(
-            "Compiling the kernels of the quick methods, once",
+            "Compiling the kernels, once",
             command(*PROGRAM, "--compile-kernels", repeats=1),
         )
-        for name in sys.argv[1:] or ("networks", "reading", "window"):
+        for name in sys.argv[1:] or ("networks", "cognates", "reading", "window"):
             globals()[name](Path(scratch))

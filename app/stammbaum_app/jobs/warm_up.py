@@ -7,6 +7,7 @@ import sys
 
 from PySide6.QtCore import QObject, QProcess, QTimer
 
+from stammbaum.kernels.cache import COMPILED
 from stammbaum.model.run import Run
 from stammbaum_app.jobs.jobs import Jobs
 
@@ -21,9 +22,7 @@ class WarmUp(QObject):
         self._child.finished.connect(self._load)
 
     def start(self) -> None:
-        from stammbaum.kernels.cache import FOLDER
-
-        if any(FOLDER.glob("*/comparison.mean_edit_distance*.nbc")):
+        if COMPILED.exists():
             self._load()
         else:
             module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "stammbaum_app"]
@@ -42,7 +41,7 @@ class WarmUp(QObject):
         def load(run: Run) -> None:
             from stammbaum.api.example import warm_up
 
-            warm_up(run)
+            warm_up(run, everything=False)
             importlib.import_module("pyqtgraph")
 
         return self._jobs.start("warm-up", "", load)

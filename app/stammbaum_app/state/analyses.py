@@ -55,8 +55,6 @@ class Analyses(QObject):
         twin = next(
             (r for r in project.data.results if (r.method, r.settings, r.seed) == recipe), None
         )
-        if twin and not METHODS[result.method].quick and not project.data.is_current(twin):
-            twin = None
         kept = (replace(result, id=twin.id), None) if twin else (result, view)
         if self._session.write(lambda: project.keep_result(*kept)):
             self.arrived.emit(twin.id if twin else project.data.results[-1].id)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, Qt
 from stammbaum.model.wordlist import Status, Word
 from stammbaum.phonetics.segments import tokens
 from stammbaum.project import edits
+from stammbaum_app.state.alignments import Alignments
 from stammbaum_app.state.session import Session
 from stammbaum_app.state.table_model import TOOLTIP, Index, TableModel, plain_tip
 
@@ -23,21 +24,20 @@ class Row(NamedTuple):
 
 
 def marks(word: Word) -> list[str]:
-    flags = (("borrowed", word.loan), ("doubtful", word.doubt), ("excluded", word.excluded))
+    flags = (
+        ("borrowed", word.loan),
+        ("doubtful", word.doubt),
+        ("excluded", word.excluded),
+        ("machine", word.machine),
+    )
     return [name for name, is_set in flags if is_set]
-
-
-def shown_sounds(word: Word) -> list[str]:
-    """The alignment, as long as it still spells the word."""
-    sounds, aligned = tokens(word), word.alignment.split()
-    fits = [s for s in aligned if s not in "-()"] == [s for s in sounds if s != "-"]
-    return aligned if aligned and (fits or not word.segments) else sounds
 
 
 class ConceptModel(TableModel):
     def __init__(self, session: Session) -> None:
         super().__init__(["Set", "Language", "Form", "Sounds", "Comment"], session)
         self.session = session
+        self.alignments = Alignments(session, self.repaint_all)
         self.concept: int | None = None
         self.rows: list[Row] = []
 
@@ -55,12 +55,15 @@ class ConceptModel(TableModel):
 
         first_of_group = {row.group: row.id for row in reversed(list(languages.values()))}
 
+        offers = enumerate(self.session.suggestions.of(self.concept))
+        suggested = {word.id: place for place, item in offers for word in item.words}
+
         def order(word: Word) -> tuple[int, ...]:
             slots = self.session.set_names.of(word)
             tier = 1 if slots else {Status.UNCODED: 0, Status.UNRELATED: 2}.get(word.status, 3)
             return (
                 tier,
-                slots[0].place if slots else 0,
+                slots[0].place if slots else suggested.get(word.id, 0),
                 first_of_group[languages[word.language].group],
                 word.language,
             )
@@ -92,6 +95,12 @@ class ConceptModel(TableModel):
         # A reset would destroy the open editor before it can hand the focus back.
         self.rows[:] = rows
         return self.repaint_all()
+
+    def suggestion(self, word: Word) -> str:
+        """What Enter would do with this word."""
+        fresh, item = self.session.suggestions.about(word.concept, word.id) or (0, None)
+        slot = self.session.set_names.slots(word.concept).get((item.target or 0,)) if item else None
+        return f"→ {slot.letter}" if slot else f"→ new {fresh}" if item else ""
 
     def text(self, row: int, column: int) -> str:
         word = self.word(row)

@@ -14,6 +14,7 @@ from stammbaum.project.edits import Edit
 from stammbaum.project.project import Project
 from stammbaum.project.store import Change
 from stammbaum_app.jobs.jobs import Jobs
+from stammbaum_app.state.review import OpenSuggestions
 from stammbaum_app.state.set_names import SetNames
 
 
@@ -36,6 +37,8 @@ class Session(QObject):
     #: The concept view should follow the selection, without coming to the front.
     moved = Signal()
     highlighted = Signal()
+    #: Other suggestions are on offer.
+    suggested = Signal()
     #: Names of the languages whose words the word table should show.
     languages_requested = Signal(object)
 
@@ -50,6 +53,7 @@ class Session(QObject):
         self.concept: int | None = next(iter(project.wordlist.concepts), None)
         self.selection: list[int] = []
         self.highlight = Highlight()
+        self.suggestions = OpenSuggestions(project)
         self.set_names = SetNames(project)
 
     @property
@@ -79,6 +83,7 @@ class Session(QObject):
             return False
         if changes:
             self.set_names.forget_members()
+            self.suggestions.follow(changes)
             self.changed.emit(changes)
         return True
 

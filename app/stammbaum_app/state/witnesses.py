@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from stammbaum.methods.layers import with_coding
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word
-from stammbaum.phylo.coding import Loans, cognate_characters
+from stammbaum.phylo.coding import cognate_characters
 from stammbaum.phylo.evidence import Witness, evidence
 from stammbaum.phylo.linking import link_names
 from stammbaum_app.state.set_names import set_name
@@ -29,9 +31,15 @@ class Testimony(NamedTuple):
 
 
 def testimonies(
-    data: Dataset, side: Collection[str], everyone: Collection[str], loans: Loans
+    data: Dataset,
+    side: Collection[str],
+    everyone: Collection[str],
+    settings: Mapping[str, Any],
+    run: Run,
 ) -> tuple[list[Testimony], list[Testimony]] | None:
     """For and against, or None if the data have no coding for these languages."""
+    data = with_coding(data, settings.get("coding", "own"), run)
+    loans = settings.get("loans", "unrelated")
     matrix = cognate_characters(data.wordlist, loans) if data.wordlist else data.characters
     if matrix is None or not matrix.characters:
         return None

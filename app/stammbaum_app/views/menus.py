@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from stammbaum_app.views.window import Window
 
 _Key = QKeySequence.StandardKey
-_QUICK_KEYS = {"tree": "Ctrl+T", "network": "Ctrl+K"}
+_QUICK_KEYS = {"cognates": "Ctrl+G", "tree": "Ctrl+T", "network": "Ctrl+K"}
 
 
 class Menus(QObject):
@@ -123,7 +123,7 @@ class Menus(QObject):
         self.quick: dict[str, QAction] = {}
         for name, command in COMMANDS.items():
             default = METHODS[command.default_method]
-            run = partial(lambda method, w: w.analyses.run(method, {}), default)
+            run = partial(Workspace.run_default, method=default)
             self.quick[name] = self._add_for_project(
                 menu, name.title(), run, _QUICK_KEYS.get(name, ""), name
             )

@@ -35,8 +35,8 @@ def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
         check = QCheckBox()
         check.setChecked(value)
         return check, check.isChecked
-    line = QLineEdit("" if value is None else str(value))
-    return line, lambda: line.text().strip() or None
+    line = QLineEdit("" if value is None else str(value), placeholderText="automatic")
+    return line, lambda: line.text().strip().replace(",", ".") or field.default
 
 
 class SettingsForm(QDialog):

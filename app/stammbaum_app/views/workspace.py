@@ -13,7 +13,9 @@ from PySide6.QtWidgets import (
 )
 
 from stammbaum.api.describe import counts
+from stammbaum.methods import Method
 from stammbaum.model.errors import counted
+from stammbaum.model.wordlist import Status
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
@@ -134,6 +136,12 @@ class Workspace(QMainWindow):
 
     def _show_dock_title(self, floating: bool) -> None:
         self.dock.setTitleBarWidget(None if floating else QWidget())  # type: ignore[arg-type]
+
+    def run_default(self, method: Method) -> None:
+        """Detection fills the gaps in the coding or, if there are none, gives a second opinion."""
+        words = self.session.wordlist.words.values()
+        gaps = method.command == "cognates" and any(word.status is Status.UNCODED for word in words)
+        self.analyses.run(method, {"complete": True} if gaps else {})
 
     def export_figure(self) -> None:
         if self.results.page:

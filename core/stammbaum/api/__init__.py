@@ -1,12 +1,15 @@
 """The functions behind both `import stammbaum` and the command line."""
 
-from stammbaum.api.compute import distances, network, tree
+from stammbaum.api.coding import coded, score
+from stammbaum.api.compute import cognates, distances, network, tree
 from stammbaum.api.describe import info
 from stammbaum.api.drawing import draw
 from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
 
 __all__ = [
+    "coded",
+    "cognates",
     "convert",
     "distances",
     "draw",
@@ -15,5 +18,6 @@ __all__ = [
     "info",
     "network",
     "read",
+    "score",
     "tree",
 ]

@@ -7,16 +7,26 @@ from dataclasses import replace as replaced
 from pathlib import Path
 from typing import Any, Protocol
 
+from stammbaum.api.coding import coded
 from stammbaum.api.files import Input, Options, PathLike, check_output, convert, read
 from stammbaum.methods import COMMANDS, find
+from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, concerning
 from stammbaum.model.result import Result
 from stammbaum.model.run import DEFAULT_SEED, Run
+from stammbaum.model.suggestions import Suggestions
 from stammbaum.project.store import EXTENSION
 
 
 class Command(Protocol):
     def __call__(self, source: Input, method: str | None = None, **options: Any) -> Result: ...
+
+
+def output_of(data: Dataset, result: Result, extension: str) -> Dataset:
+    """A project keeps the data too, so that its figure leads back to the words."""
+    if extension.lower() == EXTENSION:
+        return replaced(data, results=(*data.results, result))
+    return coded(data, result) if isinstance(result.value, Suggestions) else read(result)
 
 
 def command(name: str) -> Command:
@@ -43,10 +53,13 @@ def command(name: str) -> Command:
         with concerning(data.files[-1].name if data.files else ""):
             result = chosen(data, settings, run)
         if out is not None:
-            # A project keeps the data too, so that its figure leads back to the words.
-            whole = Path(out).suffix.lower() == EXTENSION
-            content = replaced(data, results=(*data.results, result)) if whole else result
-            convert(content, out, program=program, replace=replace, run=run)
+            convert(
+                output_of(data, result, Path(out).suffix),
+                out,
+                program=program,
+                replace=replace,
+                run=run,
+            )
         return result
 
     compute.__name__ = compute.__qualname__ = name
@@ -56,4 +69,5 @@ def command(name: str) -> Command:
     return compute
 
 
+cognates = command("cognates")
 distances, tree, network = command("distances"), command("tree"), command("network")

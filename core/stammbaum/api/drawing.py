@@ -10,7 +10,6 @@ from pathlib import Path
 
 from stammbaum.api.files import Input, PathLike, check_output, read
 from stammbaum.model.dataset import Dataset
-from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.result import Result, View
 from stammbaum.model.run import Run
@@ -27,7 +26,7 @@ def chosen_figure(
     if number is not None and not 1 <= number <= len(data.results):
         raise StammbaumError(f"There is no result {number}; there are {len(data.results)}.")
     results = data.results if number is None else data.results[number - 1 : number]
-    drawable = [result for result in results if not isinstance(result.value, DistanceMatrix)]
+    drawable = [result for result in results if result.is_drawable]
     if not drawable:
         raise StammbaumError(
             "There is no tree or network to draw. Make one with ‘tree’ or ‘network’."

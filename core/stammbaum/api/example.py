@@ -32,9 +32,15 @@ def example() -> Dataset:
     )
 
 
-def warm_up(run: Run) -> None:
-    """Run the quick methods once, which compiles their kernels or loads them from the cache."""
+def warm_up(run: Run, *, everything: bool) -> None:
+    """Run methods once, which compiles their kernels or loads them from the cache."""
+    from stammbaum.cognacy.multiple import aligned
+    from stammbaum.kernels.cache import COMPILED
+
     data = example()
-    for method in sorted(METHODS.values(), key=lambda method: method.command == "distances"):
-        if method.quick:
+    for method in sorted(METHODS.values(), key=lambda m: (not m.quick, m.command == "distances")):
+        if method.quick or everything:
             method(data, {}, run)
+    aligned(data.wordlist, run)
+    if everything:
+        COMPILED.touch()

@@ -83,6 +83,7 @@ def convert(
     *,
     program: str | None = None,
     wide: bool = False,
+    align: bool = False,
     replace: bool = False,
     reading: Options = None,
     run: Run | None = None,
@@ -91,6 +92,10 @@ def convert(
     run, path = run or Run(), Path(out)
     data = read(source, reading, run=run)
     check_output(data, path, replace)
+    if align:
+        from stammbaum.cognacy.multiple import aligned
+
+        data = replaced(data, wordlist=aligned(data.wordlist, run), is_project=False)
     if path.suffix.lower() != EXTENSION:
         writer.write(data, path, program, wide=wide, run=run)
     elif data.is_project and len(data.files) == 1 and all(result.id for result in data.results):

@@ -10,11 +10,11 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from stammbaum import api
-from stammbaum.api.compute import command
+from stammbaum.api.compute import command, output_of
 from stammbaum.api.files import as_reading
 from stammbaum.cli.options import add_fields, given
 from stammbaum.io.tables.reading import Reading
-from stammbaum.io.write import PROGRAMS, as_dataset, render
+from stammbaum.io.write import PROGRAMS, render
 from stammbaum.methods import COMMANDS, METHODS
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.run import DEFAULT_SEED, Run
@@ -48,12 +48,24 @@ def add_all(commands: Commands) -> None:
     parser = _add(commands, "convert", "write another format, chosen by the extension of OUT")
     parser.add_argument("out", metavar="OUT")
     parser.add_argument("--wide", action="store_true", help="in Excel, give each language a column")
+    parser.add_argument(
+        "--align", action="store_true", help="align the sets that have no alignment"
+    )
     _add_writing(parser)
     parser.set_defaults(run=_convert)
 
     parser = _add(commands, "import", "add a file to a project, keeping its coding", project=True)
     parser.add_argument("--dry-run", action="store_true", help="only show the differences")
     parser.set_defaults(run=_import)
+
+    about_score = "B-cubed precision, recall and F of one coding against another"
+    parser = commands.add_parser("score", help=about_score, description=about_score + ".")
+    parser.add_argument("gold", metavar="GOLD")
+    parser.add_argument("predicted", metavar="PREDICTED")
+    parser.add_argument("--partial", action="store_true", default=None, help="score morphemes")
+    parser.add_argument("--by-concept", action="store_true", help="also list each concept")
+    add_common(parser)
+    parser.set_defaults(run=_score)
 
     for name, about in COMMANDS.items():
         parser = _add(commands, name, about.help)
@@ -94,6 +106,13 @@ def _add(
     )
     add_fields(group, Reading.model_fields)
     return parser
+
+
+def add_common(parser: argparse.ArgumentParser) -> None:
+    """For commands that use neither chance nor threads, since a script may pass them to all."""
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    for unused in ("--seed", "--threads"):
+        parser.add_argument(unused, type=int, help=argparse.SUPPRESS)
 
 
 def _add_writing(parser: argparse.ArgumentParser) -> None:
@@ -153,7 +172,7 @@ def _info(arguments: argparse.Namespace) -> None:
 
 
 def _convert(arguments: argparse.Namespace) -> None:
-    options = {name: getattr(arguments, name) for name in ("program", "wide", "replace")}
+    options = {name: getattr(arguments, name) for name in ("program", "wide", "align", "replace")}
     data = api.convert(_read(arguments), arguments.out, **options, run=Run(on_progress=_progress))
     if arguments.json:
         print_json({"output": arguments.out, **api.info(data)})
@@ -175,16 +194,32 @@ def _import(arguments: argparse.Namespace) -> None:
     return None
 
 
+def _score(arguments: argparse.Namespace) -> None:
+    facts = api.score(arguments.gold, arguments.predicted, partial=arguments.partial)
+    if facts["unmatched"]:
+        say(
+            f"Warning: {facts['unmatched']:,} words of GOLD are not in PREDICTED, and were not scored."
+        )
+    if arguments.json:
+        return print_json(facts)
+    overall = f"All {facts['scored']:,} {'morphemes' if facts['partial'] else 'words'}"
+    print("precision  recall      F")
+    for name, found in [*facts["concepts"].items()] * arguments.by_concept + [(overall, facts)]:
+        print(f"{found['precision']:9.3f}{found['recall']:8.3f}{found['f']:7.3f}  {name}")
+    return None
+
+
 def _compute(name: str, settings: list[str], arguments: argparse.Namespace) -> None:
     options = given(arguments, ["out", "program", "replace", "seed", "threads", *settings])
-    result = command(name)(_read(arguments), arguments.method, on_progress=_progress, **options)
+    data, extension = _read(arguments), COMMANDS[name].extension
+    result = command(name)(data, arguments.method, on_progress=_progress, **options)
     say(f"{result.title}. {result.summary}")
     for warning in result.warnings:
         say(f"Warning: {warning}")
     text = (
         ""
         if arguments.out
-        else render(as_dataset(result), COMMANDS[name].extension, arguments.program).decode()
+        else render(output_of(data, result, extension), extension, arguments.program).decode()
     )
     if arguments.json:
         about = {

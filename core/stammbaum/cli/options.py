@@ -22,11 +22,13 @@ def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo
         options: dict[str, Any] = {"help": (field.description or "").replace("%", "%%")}
         if choices := choices_of(field):
             options |= {"choices": choices, "type": str.lower}
+        elif field.annotation is bool:
+            options |= {"action": "store_true", "default": None}
         elif dict in origins:
             options |= {"nargs": "+", "action": "extend", "type": _pair, "metavar": "PLACE=ROLE"}
         elif tuple in origins:
             options |= {"nargs": "*", "action": "extend", "metavar": "MARK"}
-        if field.default not in (None, {}):
+        if field.default not in (None, {}, False):
             options["help"] += f" Default: {field.default}."
         group.add_argument("--" + name.replace("_", "-"), **options)
 

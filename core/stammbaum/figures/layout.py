@@ -9,7 +9,6 @@ import numpy as np
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
 from stammbaum.figures.equal_angle import equal_angle
 from stammbaum.model.arrays import Ints
-from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, counted
 from stammbaum.model.result import IMPORTED, Result, View
 from stammbaum.model.splits import SplitSystem
@@ -20,7 +19,7 @@ from stammbaum.phylo import arrange
 def first_view(result: Result) -> View:
     """Fix the root and the order, so that the picture holds still when it is recomputed."""
     value = result.value
-    if isinstance(value, DistanceMatrix):
+    if not isinstance(value, Tree | TreeSample | SplitSystem):
         return View(result.id)
     if isinstance(value, SplitSystem):
         return View(result.id, order=_lying_flat(value))
@@ -43,7 +42,7 @@ def shown_tree(value: Tree | TreeSample, view: View) -> Tree:
 
 def lay_out(result: Result, view: View) -> Drawing:
     value = result.value
-    if isinstance(value, DistanceMatrix):
+    if not isinstance(value, Tree | TreeSample | SplitSystem):
         raise StammbaumError("Only trees and networks can be drawn.")
     if isinstance(value, SplitSystem):
         return _network(value, view.order)

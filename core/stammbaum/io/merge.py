@@ -12,6 +12,7 @@ from stammbaum.io.builder import described
 from stammbaum.io.tables.reading import SENTENCES
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import Ambiguous
+from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.wordlist import (
     FIRST_FORM,
     FIRST_NAME,
@@ -24,7 +25,7 @@ from stammbaum.model.wordlist import (
 )
 
 Named = TypeVar("Named", Language, Concept)
-_CODING = ("sets", "parts", "unrelated", "loan", "doubt")
+_CODING = ("sets", "parts", "unrelated", "loan", "doubt", "machine")
 
 
 class Difference(NamedTuple):
@@ -48,13 +49,15 @@ def merge(old: Dataset, new: Dataset, across_files: str | None = None) -> Merged
     ):
         if has:
             differences.append(Difference(f"{name} {'replaced' if had else 'added'}", ""))
-    differences += [Difference(result.title, "") for result in new.results]
+    # A layer names words by their ids, which do not carry over.
+    brought = [result for result in new.results if not isinstance(result.value, Suggestions)]
+    differences += [Difference(result.title, "") for result in brought]
     data = replace(
         old,
         wordlist=Wordlist(merger.languages, merger.concepts, merger.words, merger.sets),
         characters=new.characters or old.characters,
         distances=new.distances or old.distances,
-        results=old.results + tuple(replace(result, id=0) for result in new.results),
+        results=old.results + tuple(replace(result, id=0) for result in brought),
         origins=old.origins + new.origins,
         fingerprints={},
     )
@@ -177,7 +180,9 @@ class _Merger:
 
     def _recoded(self, word: Word) -> Word:
         parts = tuple(part and self._set(part) for part in word.parts)
-        return word._replace(sets=tuple(map(self._set, word.sets)), parts=parts)
+        return word._replace(
+            sets=tuple(map(self._set, word.sets)), parts=parts, not_with=(), declined=()
+        )
 
     def _where(self, word: Word) -> str:
         return f"{self.languages[word.language].name}, ‘{self.concepts[word.concept].name}’"

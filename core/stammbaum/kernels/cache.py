@@ -8,3 +8,5 @@ from stammbaum.model.folders import cache_folder
 # Numba misses edits to a kernel that is called from another file, so any edit moves the cache.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 FOLDER = cache_folder() / f"kernels-{blake2b(_SOURCES, digest_size=8).hexdigest()}"
+#: Exists once every kernel has been compiled.
+COMPILED = FOLDER / "compiled"

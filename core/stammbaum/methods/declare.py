@@ -28,7 +28,8 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "distances": Command("compute the distances between languages", "auto", ".phy"),
+    "cognates": Command("detect cognates", "auto", ".tsv"),
+    "distances": Command("compute the distances between languages", "default", ".phy"),
     "tree": Command("infer a tree", "nj", ".nwk"),
     "network": Command("infer a split network", "neighbornet", ".nex"),
 }

@@ -36,7 +36,7 @@ def _informative(
     return matrix
 
 
-@method("auto", command="distances", title="Distances", quick=True)
+@method("default", command="distances", title="Distances", quick=True)
 def suitable(data: Dataset, settings: DistanceSettings, run: Run) -> DistanceMatrix:
     """The distance that suits the data."""
     return _measure(data, settings.distance, settings, run)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from stammbaum.methods.layers import with_coding
 from stammbaum.methods.settings import ComparisonSettings, Distance
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
@@ -12,6 +13,7 @@ from stammbaum.model.errors import StammbaumError, counted, listing
 from stammbaum.model.fingerprint import CODING, FORMS, MATRICES
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Status, Wordlist
+from stammbaum.phonetics.segments import compared_by_spelling
 from stammbaum.phylo import distances
 from stammbaum.phylo.coding import cognate_characters
 
@@ -28,6 +30,7 @@ def measure(
     least: int = 2,
 ) -> DistanceMatrix:
     """`additive` says that the method wants distances that add up along branches."""
+    data = with_coding(data, settings.coding, run)
     if distance == "auto":
         distance = _default_distance(data, run)
     if distance == "given":
@@ -119,12 +122,8 @@ def _levenshtein(
         for word in wordlist.words.values()
         if not word.excluded and not (word.loan and settings.loans == "missing")
     ]
-    segmented = {word.language for word in words if word.transcription}
-    spelled = {word.language for word in words} - segmented
-    if segmented and spelled:
-        names = [
-            language.name for language in wordlist.languages.values() if language.id in spelled
-        ]
+    names = compared_by_spelling(wordlist, words)
+    if 0 < len(names) < len({word.language for word in words}):
         run.facts["compared_by_spelling"] = names
         run.warnings.append(
             f"Compared by spelling, for lack of segments, which makes them look more distant: "

@@ -10,6 +10,11 @@ Distance = Literal["auto", "cognate", "hamming", "levenshtein", "given"]
 
 
 class ComparisonSettings(Settings):
+    coding: Literal["own", "auto", "lexstat", "svm", "sca"] = Field(
+        default="own",
+        title="Cognates from",
+        description="Your own coding, or the newest suggestions of a method, which is run if need be.",
+    )
     correction: Literal["auto", "none", "log"] = Field(
         default="auto",
         title="Correction",

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.model.fingerprint import MATRICES, digest, fingerprint
+from stammbaum.model.fingerprint import LAYERS, MATRICES, digest, fingerprint
 from stammbaum.model.result import Result, View
+from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.wordlist import Wordlist
 
 
@@ -66,6 +67,18 @@ class Dataset:
             return digest(
                 b"".join(_content(matrix) for matrix in (self.characters, self.distances))
             )
+        if aspect == LAYERS:
+            layers = [
+                (r.value, self.views.get(r.id))
+                for r in self.results
+                if isinstance(r.value, Suggestions)
+            ]
+            return digest(
+                b"".join(
+                    _content(layer) + ascii(view and view.threshold).encode()
+                    for layer, view in layers
+                )
+            )
         tables = (self.wordlist.languages, self.wordlist.words, self.wordlist.sets)
         return fingerprint(aspect, chain.from_iterable(table.values() for table in tables))
 
@@ -73,7 +86,7 @@ class Dataset:
         return all(self.fingerprint(aspect) == seen for aspect, seen in result.inputs.items())
 
 
-def _content(matrix: CharacterMatrix | DistanceMatrix | None) -> bytes:
+def _content(matrix: CharacterMatrix | DistanceMatrix | Suggestions | None) -> bytes:
     fields = vars(matrix).values() if matrix else ()
     return b"".join(
         value.tobytes() if hasattr(value, "tobytes") else ascii(value).encode() for value in fields

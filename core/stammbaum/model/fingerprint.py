@@ -17,7 +17,8 @@ from stammbaum.model.wordlist import CognateSet, Language, Word
 CODING = "coding"
 FORMS = "forms"
 MATRICES = "matrices"
-ASPECTS = (CODING, FORMS, MATRICES)
+LAYERS = "layers"
+ASPECTS = (CODING, FORMS, MATRICES, LAYERS)
 
 _MODULUS = 1 << 96
 _PLACE = ("language", "concept", "loan", "excluded")

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.splits import SplitSystem
+from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.model.version import VERSION
 
-Value = DistanceMatrix | Tree | TreeSample | SplitSystem
+Value = DistanceMatrix | Tree | TreeSample | SplitSystem | Suggestions
 
 IMPORTED = "imported"
 
@@ -32,6 +33,10 @@ class Result:
     version: str = VERSION
     id: int = 0
 
+    @property
+    def is_drawable(self) -> bool:
+        return isinstance(self.value, Tree | TreeSample | SplitSystem)
+
     def __repr__(self) -> str:
         return f"<Result: {self.title}, {self.value!r}>"
 
@@ -47,6 +52,8 @@ class View(NamedTuple):
     order: tuple[str, ...] = ()
     #: Which tree of a sample.
     tree: int = 0
+    #: Where a layer of suggestions is cut, if not at its own threshold.
+    threshold: float | None = None
 
 
 def imported_trees(trees: Sequence[Tree]) -> Result:

@@ -84,6 +84,11 @@ class Word(NamedTuple):
     loan: bool = False
     doubt: bool = False
     excluded: bool = False
+    #: Coded by a method, and not yet looked at by a person.
+    machine: bool = False
+    #: Rejected suggestions: words that it does not belong with, and signatures of groups.
+    not_with: tuple[int, ...] = ()
+    declined: tuple[str, ...] = ()
     comment: str = ""
     extra: Mapping[str, str] = NO_EXTRA
 

@@ -16,6 +16,7 @@ from stammbaum.model.dataset import Origin, Skipped
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.result import Result, View
 from stammbaum.model.splits import SplitSystem
+from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.model.wordlist import CognateSet, Concept, Language, Word
 
@@ -38,6 +39,7 @@ _NESTED: dict[str, Any] = {
         Result,
         Skipped,
         SplitSystem,
+        Suggestions,
         Tree,
         TreeSample,
     )

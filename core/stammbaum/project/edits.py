@@ -50,7 +50,8 @@ def _these(words: Sequence[Word]) -> str:
 
 def assign(words: Sequence[Word], cognate_set: int) -> Edit:
     return Edit(
-        f"Code {_these(words)}", _updated("word", words, sets=(cognate_set,), unrelated=False)
+        f"Code {_these(words)}",
+        _updated("word", words, sets=(cognate_set,), unrelated=False, machine=False),
     )
 
 
@@ -107,12 +108,19 @@ def merge_sets(project: Project, words: Sequence[Word]) -> Edit:
 
 
 def uncode(words: Sequence[Word]) -> Edit:
-    fields = {"sets": (), "parts": (), "unrelated": False, "loan": False, "doubt": False}
+    fields = {
+        "sets": (),
+        "parts": (),
+        "unrelated": False,
+        "loan": False,
+        "doubt": False,
+        "machine": False,
+    }
     return Edit(f"Uncode {_these(words)}", _updated("word", words, **fields))
 
 
 def mark_unrelated(words: Sequence[Word]) -> Edit:
-    changes = _updated("word", words, sets=(), parts=(), unrelated=True, loan=False)
+    changes = _updated("word", words, sets=(), parts=(), unrelated=True, loan=False, machine=False)
     return Edit(f"Mark {_these(words)} unrelated", changes)
 
 
@@ -189,9 +197,11 @@ def remove(project: Project, kind: Kind, numbers: Sequence[int]) -> Edit:
     return Edit(f"Remove {what}", _removed("word", words) + _removed(kind, rows))
 
 
-def set_reviewed(concept: Concept, reviewed: bool) -> Edit:
+def set_reviewed(project: Project, concept: Concept, reviewed: bool) -> Edit:
+    """Reviewing a concept makes its machine-coded words the reviewer's own."""
+    seen = _updated("word", project.words_of(concept.id) if reviewed else (), machine=False)
     name = f"Mark ‘{concept.name}’ {'reviewed' if reviewed else 'not reviewed'}"
-    return Edit(name, _updated("concept", [concept], reviewed=reviewed))
+    return Edit(name, _updated("concept", [concept], reviewed=reviewed) + seen)
 
 
 def set_view(project: Project, name: str, view: View) -> Edit:

@@ -188,9 +188,12 @@ class Project:
         removed, added = [c.before for c in changes], [c.after for c in changes]
         for aspect, old in self._fingerprints.items():
             self._fingerprints[aspect] = fingerprint.updated(old, aspect, removed, added)
-        if any(change.table == "matrix" for change in changes):
-            matrices = _as_dataset("", self.tables).fingerprint(fingerprint.MATRICES)
-            self._fingerprints[fingerprint.MATRICES] = matrices
+        for aspect, tables in (
+            (fingerprint.MATRICES, {"matrix"}),
+            (fingerprint.LAYERS, {"result", "view"}),
+        ):
+            if any(change.table in tables for change in changes):
+                self._fingerprints[aspect] = _as_dataset("", self.tables).fingerprint(aspect)
         return changes
 
     def save_as(self, path: Path) -> None:

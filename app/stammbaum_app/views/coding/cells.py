@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QWidget
 from stammbaum.model.wordlist import Word
 from stammbaum_app.render import theme
 from stammbaum_app.render.fonts import word_font
-from stammbaum_app.state.concept_model import FORM, SET, SOUNDS, ConceptModel, marks, shown_sounds
+from stammbaum_app.state.concept_model import FORM, SET, SOUNDS, ConceptModel, marks
 from stammbaum_app.state.set_names import Slot
 from stammbaum_app.state.table_model import Index
 
@@ -113,7 +113,12 @@ class WordCells(QStyledItemDelegate):
         slots = self._model.session.set_names.of(word) if word else []
         for slot in slots:
             area.setLeft(area.left() + set_badge(painter, area, slot, font))
-        if word and not slots and not word.loan:
+        offer = self._model.suggestion(word) if word else ""
+        if offer:
+            area.setLeft(
+                area.left() + badge(painter, area, offer + "?", small(font), None, colours.warning)
+            )
+        elif word and not slots and not word.loan:
             ink = colours.text if word.unrelated else colours.warning
             area.setLeft(
                 area.left() + badge(painter, area, word.status.value, small(font), None, ink)
@@ -131,7 +136,7 @@ class WordCells(QStyledItemDelegate):
         slots = self._model.session.set_names.of(word)
         fill = theme.tint(theme.series(slots[0].place) if slots else colours.muted, 0.13)
         painter.setFont(font)
-        for sound in shown_sounds(word):
+        for sound in self._model.alignments.sounds(word):
             # Boxes of one width keep aligned sounds in their columns.
             box = QRectF(left, area.top() + 3, 22, area.height() - 6)
             if box.right() > area.right() + 4:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QInputDialog, QMenu
 
 from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Status, Word
-from stammbaum.project import edits
+from stammbaum.project import edits, reviewing
 from stammbaum.project.store import Change
 from stammbaum_app.state.concept_model import COMMENT, FORM, ConceptModel
 from stammbaum_app.state.session import Highlight, Session, touches
@@ -20,8 +20,9 @@ from stammbaum_app.views.coding.cells import KEYS, WordCells
 from stammbaum_app.views.coding.keys import judgement_actions, table_action
 from stammbaum_app.views.coding.set_finder import SetFinder
 from stammbaum_app.views.coding.set_strip import SetStrip
-from stammbaum_app.views.widgets import Line, Table, button, column, label, row
+from stammbaum_app.views.widgets import Line, Table, button, column, row
 
+_OFFER_HINT = "Enter accepts the suggestion · Shift+Enter accepts all here · 1–9, N, U code by hand"
 _HINT = "1–9 put in set · N new set · U unrelated · L loan · / find set · right-click for more"
 
 
@@ -50,7 +51,8 @@ class ConceptView(QFrame):
             "Ctrl+Enter marks it reviewed and goes to the next unfinished concept"
         )
         heading = row(self.title, self.counts, 1, self._review, margins=(12, 8, 12, 2), spacing=12)
-        hint = row(label(_HINT, "muted", wrap=True), margins=(12, 4))
+        self._hint = Line("muted")
+        hint = row(self._hint, margins=(12, 4))
         strip = row(self.strip, margins=(8, 0, 0, 2))
         self.setLayout(column(heading, strip, self.finder, self.table, 1, hint, spacing=0))
         self.setFocusProxy(self.table)
@@ -71,6 +73,7 @@ class ConceptView(QFrame):
         session.changed.connect(self._on_change)
         session.revealed.connect(self.show_selection)
         session.moved.connect(self.show_selection)
+        session.suggested.connect(self._show_offers)
         self.show_selection()
 
     def _add_actions(self) -> None:
@@ -84,6 +87,11 @@ class ConceptView(QFrame):
         self.menu.addAction(add("Find a Set…", self._find_set, "/"))
         *judgements, remove = judgement_actions(self.table, self.session, self._advance)
         self.menu.addActions(judgements)
+        self.menu.addSeparator()
+        self.menu.addAction(add("Accept Suggestion", self._accept, "Return", "Enter"))
+        self.menu.addAction(
+            add("Accept All Here, Go to Next", self._accept_all, "Shift+Return", "Shift+Enter")
+        )
         self.menu.addSeparator()
         self.menu.addAction(add("Edit Form", partial(self._type_in, FORM), "F2"))
         self.menu.addAction(add("Comment", partial(self._type_in, COMMENT), "C"))
@@ -147,6 +155,9 @@ class ConceptView(QFrame):
         self.counts.setText(" · ".join(parts + [f"{uncoded} uncoded"] * bool(uncoded)))
         self._review.setText("✓ Reviewed" if concept and concept.reviewed else "Mark reviewed")
         self.strip.slots.replace_rows(slots)
+        offered = concept and self.session.suggestions.of(concept.id)
+        self._hint.setText(_OFFER_HINT if offered else _HINT)
+        self.model.alignments.request(self.model.concept)
 
     def _selected(self) -> list[Word]:
         return [word for place in self.table.selected_rows() if (word := self.model.word(place))]
@@ -197,6 +208,28 @@ class ConceptView(QFrame):
     def _assign(self, cognate_set: int) -> None:
         if self._selected() and self.session.edit(edits.assign, self._selected(), cognate_set):
             self._advance()
+
+    def _accept(self) -> None:
+        session = self.session
+        for word in self._selected()[:1]:
+            found = session.suggestions.about(word.concept, word.id)
+            if found and session.edit(reviewing.accept, session.project, found[1]):
+                offered = {
+                    w.id for item in session.suggestions.of(word.concept) for w in item.words
+                }
+                rows = [place for place, row in enumerate(self.model.rows) if row.word in offered]
+                self.table.select_rows(rows[:1] or self.table.selected_rows())
+
+    def _accept_all(self) -> None:
+        session = self.session
+        if self.model.concept and session.edit(
+            reviewing.accept_all, session.project, session.suggestions.of(self.model.concept), False
+        ):
+            self._finish()
+
+    def _show_offers(self) -> None:
+        self.model.concept = None
+        self.show_selection()
 
     def _drop_on_slot(self, slot: Slot | None) -> None:
         self._join(slot)
@@ -255,8 +288,7 @@ class ConceptView(QFrame):
     def _regroup(self) -> None:
         if self.model.concept:
             self.session.set_names.regroup(self.model.concept)
-            self.model.concept = None
-            self.show_selection()
+            self._show_offers()
 
     def _concepts_after(self, step: int) -> list[int]:
         concepts = list(self.session.wordlist.concepts)[::step]
@@ -269,13 +301,15 @@ class ConceptView(QFrame):
 
     def _toggle_review(self) -> None:
         if concept := self.session.wordlist.concepts.get(self.model.concept or 0):
-            self.session.edit(edits.set_reviewed, concept, not concept.reviewed)
+            self.session.edit(
+                edits.set_reviewed, self.session.project, concept, not concept.reviewed
+            )
             self.table.setFocus()
 
     def _finish(self) -> None:
         concepts = self.session.wordlist.concepts
         if self.model.concept and self.session.edit(
-            edits.set_reviewed, concepts[self.model.concept], True
+            edits.set_reviewed, self.session.project, concepts[self.model.concept], True
         ):
             unfinished = [
                 number for number in self._concepts_after(1) if not concepts[number].reviewed

@@ -30,7 +30,7 @@ class WordTable(QFrame):
         self.state = QComboBox()
         self.state.setAccessibleName("State")
         self.state.addItem("All words", "")
-        for state in (*Status, "doubtful", "excluded"):
+        for state in (*Status, "doubtful", "excluded", "machine"):
             self.state.addItem(state.capitalize(), str(state))
         self.state.currentIndexChanged.connect(self._filter)
         self._only = button("", lambda: self.show_languages(frozenset()), "small")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QFrame, QHeaderView
 
 from stammbaum.model.errors import counted, listing
-from stammbaum.phylo.coding import Loans
 from stammbaum.phylo.linking import link_names
 from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.session import Highlight, Session
@@ -68,7 +67,7 @@ class EvidencePanel(QFrame):
         self.setLayout(column(heading, self._lists, 1, self._nothing, 1, margins=(8, 6, 8, 0)))
 
     def show_split(
-        self, side: Sequence[str], everyone: Sequence[str], length: str, loans: Loans
+        self, side: Sequence[str], everyone: Sequence[str], length: str, settings: Mapping[str, Any]
     ) -> None:
         data, same = self._session.project.snapshot(), side == self._side
         self._side = side
@@ -79,7 +78,7 @@ class EvidencePanel(QFrame):
         for model in () if same else self.models:
             model.replace_rows([])
         self._session.jobs.start(
-            self, "", lambda _: testimonies(data, side, everyone, loans), self._fill
+            self, "", partial(testimonies, data, side, everyone, settings), self._fill
         )
 
     def _fill(self, found: tuple[list[Testimony], list[Testimony]] | None) -> None:

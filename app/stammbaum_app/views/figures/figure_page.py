@@ -176,9 +176,7 @@ class FigurePage(ResultPage):
         if drawing and self.side:
             side = [name for name in self.side if name in self._links]
             length = ", no longer a group" if split == NO_SPLIT else self._length(drawing, split)
-            self.evidence.show_split(
-                side, drawing.languages, length, self.result.settings.get("loans", "unrelated")
-            )
+            self.evidence.show_split(side, drawing.languages, length, self.result.settings)
 
     @staticmethod
     def _length(drawing: Drawing, split: int) -> str:

@@ -20,6 +20,7 @@ from stammbaum_app.views.widgets import Table, action, button, column, label, pa
 
 class ResultPage(QFrame):
     formats: tuple[saving.Format, ...] = ()
+    stale_text, update_text = "Out of date. The data have changed.", "Update"
 
     def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
         super().__init__()
@@ -31,7 +32,7 @@ class ResultPage(QFrame):
             label(role="warning", wrap=True),
         )
         self._stale = label(wrap=True)
-        update = button("Update", lambda: analyses.refresh(number), "small")
+        update = button(self.update_text, lambda: analyses.refresh(number), "small")
         self.notice = panel(row(self._stale, 1, update, margins=(10, 5)), "notice")
         self.freshness = label(role="muted")
         self.export = action(self, "Export…", self._ask_export, icon="export")
@@ -78,9 +79,8 @@ class ResultPage(QFrame):
         current = self.session.project.data.is_current(self.result)
         updating = self.analyses.is_updating(self.number)
         self.freshness.setText("Updating…" if updating and not current else "")
-        self._stale.setText(
-            f"Out of date. {self.analyses.error(self.number) or 'The data have changed.'}"
-        )
+        error = self.analyses.error(self.number)
+        self._stale.setText(f"Out of date. {error}" if error else self.stale_text)
         self.notice.setVisible(not current and not updating)
 
     def _edit_settings(self) -> None:

@@ -6,12 +6,23 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.result import Result
 from stammbaum.project import edits
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
 from stammbaum_app.views.figures.result_page import DistancePage, ResultPage
+from stammbaum_app.views.review.review_page import ReviewPage
 from stammbaum_app.views.widgets import no_mnemonic
+
+
+def _page_for(result: Result) -> type[ResultPage]:
+    if not result.is_drawable:
+        return DistancePage if isinstance(result.value, DistanceMatrix) else ReviewPage
+    # pyqtgraph is slow to load, and only figures need it.
+    from stammbaum_app.views.figures.figure_page import FigurePage
+
+    return FigurePage
 
 
 class ResultsTabs(QTabWidget):
@@ -45,11 +56,7 @@ class ResultsTabs(QTabWidget):
             self.removeTab(self.indexOf(page))
             page.deleteLater()
         for number in [number for number in results if number not in self.pages]:
-            # Imported here because pyqtgraph is slow to load, and only figures need it.
-            from stammbaum_app.views.figures.figure_page import FigurePage
-
-            kind = DistancePage if isinstance(results[number].value, DistanceMatrix) else FigurePage
-            self.pages[number] = kind(self._session, self._analyses, number)
+            self.pages[number] = _page_for(results[number])(self._session, self._analyses, number)
             titles = [page.result.title for page in self.pages.values()]
             count = titles.count(titles[-1])
             self.addTab(self.pages[number], no_mnemonic(titles[-1]) + f" {count}" * (count > 1))

@@ -126,6 +126,7 @@ class _Reader:
             status="stammbaum_status",
             doubt="stammbaum_doubt",
             excluded="stammbaum_excluded",
+            machine="stammbaum_machine",
             alignment="stammbaum_alignment",
             parts="stammbaum_morphemes",
             key="stammbaum_id",
@@ -153,6 +154,7 @@ class _Reader:
                 or (bool(sets) and not cells["status"] and parallel.issuperset(sets)),
                 unrelated=cells["status"] == "unrelated",
                 excluded=is_yes(cells["excluded"]),
+                machine=is_yes(cells["machine"]),
                 extra=extra | borrowed.get(cells["id"], {}),
                 **fields,
             )

@@ -125,6 +125,7 @@ def _tables(wordlist: Wordlist) -> dict[str, tuple[str, list[_Row]]]:
             "Stammbaum_Status": Status.UNRELATED if word.unrelated else word.status,
             "Stammbaum_Doubt": _flag(word.doubt and not judged),
             "Stammbaum_Excluded": _flag(word.excluded),
+            "Stammbaum_Machine": _flag(word.machine),
             "Stammbaum_Alignment": "" if word.sets else word.alignment,
             "Stammbaum_Morphemes": str(len(word.parts) or ""),
             "Stammbaum_ID": word.key if word.key != words[word.id] else "",

@@ -19,7 +19,7 @@ from stammbaum.model.wordlist import CognateSet, Word, Wordlist
 from stammbaum.phonetics.segments import tokens
 
 LANGUAGE, CONCEPT, SET, WORD = "LANGUAGE:", "CONCEPT:", "SET:", "WORD:"
-AUTOMATIC, MORE_SETS = "AUTOMATIC_TOKENS", "MORE_COGIDS"
+AUTOMATIC, MORE_SETS, MACHINE = "AUTOMATIC_TOKENS", "MORE_COGIDS", "MACHINE_CODED"
 CONVENTIONS: dict[str, Any] = {
     "scope": "global",
     "missing_marks": (),
@@ -73,7 +73,7 @@ def other_sets(cell: str) -> list[dict[str, str]]:
 
 
 def for_tsv(cell: str) -> str:
-    cell = cell.translate(_PICTURED)
+    cell = cell if cell.isprintable() else cell.translate(_PICTURED)
     return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell
 
 
@@ -168,6 +168,7 @@ def _word_cells(word: Word) -> dict[str, str]:
         "VALUE": word.original,
         "NOTE": word.comment,
         "EXCLUDED": "1" * word.excluded,
+        MACHINE: "1" * word.machine,
         MORE_SETS: " ".join(map(str, word.sets[1:])),
         AUTOMATIC: "" if word.segments else "1",
     }

@@ -34,6 +34,7 @@ class Role(StrEnum):
     LOAN = "loan"
     DOUBT = "doubt"
     EXCLUDED = "excluded"
+    MACHINE = "machine"
     COMMENT = "comment"
     GLOTTOCODE = "glottocode"
     GROUP = "group"

@@ -32,6 +32,7 @@ _HEADINGS = {
     Role.LOAN: "loan borrowed borrowing loanword",
     Role.DOUBT: "doubt doubtful uncertain",
     Role.EXCLUDED: "excluded exclude",
+    Role.MACHINE: "machinecoded",
     Role.COMMENT: "note comment notes comments remark remarks",
     Role.GLOTTOCODE: "glottocode glottolog",
     Role.GROUP: "subgroup group branch clade family",

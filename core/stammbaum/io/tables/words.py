@@ -146,7 +146,7 @@ class WordMaker:
                 fields["key"] = cell if "status" in cells else whole_number(cell)
             elif role == "comment":
                 fields[role] = cell
-            elif role in ("loan", "doubt", "excluded") and not is_no(cell):
+            elif role in ("loan", "doubt", "excluded", "machine") and not is_no(cell):
                 fields[role] = True
                 extra |= {} if is_yes(cell) else {role.title(): cell}
         original = cells.get("original", entry.text)

@@ -34,7 +34,9 @@ _WIDE_READING = {
 
 
 def tsv(rows: Rows) -> bytes:
-    return "".join("\t".join(for_tsv(str(cell)) for cell in row) + "\n" for row in rows).encode()
+    return "".join(
+        "\t".join(cell and for_tsv(cell) for cell in map(str, row)) + "\n" for row in rows
+    ).encode()
 
 
 def comma_separated(rows: Rows) -> bytes:

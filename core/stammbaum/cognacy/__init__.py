@@ -1,0 +1,1 @@
+"""Automatic cognate detection, alignment and scoring."""
