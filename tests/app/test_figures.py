@@ -78,12 +78,14 @@ def test_a_removed_result_comes_back_with_undo(tree):
 def test_every_method_runs_from_its_form(coder, method):
     form = SettingsForm(coder.window, coder.workspace.analyses, method)
     assert form.editors.keys() == method.settings.model_fields.keys()
-    form.editors["loans"].setCurrentText("missing")
+    name, value = ("threshold", 0.5) if method.command == "cognates" else ("loans", "missing")
+    editor = form.editors[name]
+    editor.setText("0,5") if name == "threshold" else editor.setCurrentText(value)
     form.accept()
     coder.settle()
-    assert (coder.page.result.method, coder.page.result.settings["loans"]) == (
+    assert (coder.page.result.method, coder.page.result.settings[name]) == (
         method.name,
-        "missing",
+        value,
     )
 
 

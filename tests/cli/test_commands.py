@@ -154,3 +154,24 @@ def test_the_examples_in_the_manual_run(tmp_path):
             check=True,
             capture_output=True,
         )
+
+
+def test_detected_cognates_keep_their_ids_and_can_be_scored(run, words, tmp_path):
+    assert (
+        run("cognates", words, "--method", "sca", "--threshold", 0.4, "-o", tmp_path / "a.tsv")[0]
+        == 0
+    )
+    given, written = (
+        [line.split("\t")[:4] for line in path.read_text("utf-8").splitlines()]
+        for path in (words, tmp_path / "a.tsv")
+    )
+    assert written == given
+    assert json.loads(run("score", words, tmp_path / "a.tsv", "--json")[1])["f"] > 0.9
+    run("cognates", words, "--complete", "-o", tmp_path / "b.tsv")
+    assert (
+        "1.000   1.000  1.000  hand" in run("score", words, tmp_path / "b.tsv", "--by-concept")[1]
+    )
+    run("convert", words, tmp_path / "c.tsv", "--align")
+    assert all(
+        word.alignment for word in stammbaum.read(tmp_path / "c.tsv").wordlist.words.values()
+    )

@@ -138,7 +138,8 @@ def test_levenshtein_equals_the_recursive_definition(meanings):
     ("form", "sounds"),
     [
         ("tʰaːŋ", "tʰ aː ŋ"),
-        ("t͡ʃa", "t͡ʃ a"),
+        ("k͡pa", "k͡p a"),
+        ("tʃʰadz", "tʃʰ a dz"),
         ("ṽȇːn", "ṽ ȇː n"),
         ("ma⁵⁵ko²¹", "m a ⁵⁵ k o ²¹"),
         ("ta˥˩n", "t a ˥˩ n"),

@@ -15,7 +15,7 @@ every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_one_seed_gives_one_result_at_any_thread_count(method):
     one, two = (method(stammbaum.example(), {}, Run(7, threads)) for threads in (1, 2))
     assert codec.encode("result", one) == codec.encode("result", two)
-    assert one.seed == 7 and "meanings" in one.summary
+    assert one.seed == 7 and "100 meanings" in one.summary
 
 
 @every_method

@@ -16,7 +16,9 @@ class Status(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.cancel = button("Cancel", self._cancel, "small")
-        self.busy = panel(row(self._stage, self._bar, self.cancel, spacing=8))
+        self.busy = panel(
+            row(None, self._stage, self._bar, self.cancel, margins=(16, 0, 0, 0), spacing=8)
+        )
         self.addPermanentWidget(self.busy)
         self.addPermanentWidget(panel(row(self.saved, margins=(10, 0))))
         self.setFixedHeight(self.cancel.sizeHint().height() + 10)

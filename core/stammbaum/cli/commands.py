@@ -198,7 +198,8 @@ def _score(arguments: argparse.Namespace) -> None:
     facts = api.score(arguments.gold, arguments.predicted, partial=arguments.partial)
     if facts["unmatched"]:
         say(
-            f"Warning: {facts['unmatched']:,} words of GOLD are not in PREDICTED, and were not scored."
+            f"Warning: {facts['unmatched']:,} words of GOLD are not in PREDICTED, and were not "
+            "scored."
         )
     if arguments.json:
         return print_json(facts)

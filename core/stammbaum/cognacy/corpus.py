@@ -23,7 +23,7 @@ from stammbaum.phonetics import classes
 from stammbaum.phonetics.segments import canonical, morphemes
 
 ASJP = "pbfvmw8tdszcnrlSZCjT5ykgxNqGX7hL4!ieE3auo?"
-SCA = "ABCDEGHIJKLMNOPRSTUWY!123456?"
+SCA = "ABCDEGHIJKLMNOPRSTUWY!1234569?"
 _GAP_WEIGHTS = {
     False: dict(
         zip("ABCLMNXYZT", (2.0, 1.75, 1.5, 1.1, 1.1, 0.8, 1.5, 1.3, 0.8, 0.0), strict=True)

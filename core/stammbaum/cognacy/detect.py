@@ -125,6 +125,6 @@ def _report(
         run.warnings.append(f"Unknown symbols, which match nothing: {listing(corpus.unknown, 20)}.")
     run.facts["compared_by_spelling"] = spelled = compared_by_spelling(wordlist, corpus.words)
     if len(spelled) == corpus.languages:
-        run.sentences.append("With no segments given, the forms of all languages were read as IPA.")
+        run.sentences.append("All forms were read as IPA.")
     elif spelled:
         run.warnings.append(f"Compared by spelling, for lack of segments: {listing(spelled)}.")

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from stammbaum.model.fingerprint import digest
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.wordlist import Status, Word
@@ -19,7 +21,7 @@ class Item(NamedTuple):
     #: The set that they would join, with its members here; or none, and any members they would leave.
     target: int | None
     others: tuple[Word, ...]
-    #: How far the least certain word is from being placed otherwise.
+    #: How far the threshold would have to move to change this suggested set.
     margin: float
 
     @property
@@ -41,6 +43,10 @@ class Review:
         self.layer, self.threshold = layer, threshold or layer.threshold
         ids = [] if layer.partial else layer.words.tolist()
         self.label = dict(zip(ids, layer.labels(threshold).tolist(), strict=False))
+        starts = np.flatnonzero(between := layer.joins < self.threshold)
+        weakest = np.minimum.reduceat(np.where(between, np.inf, layer.joins), starts)
+        nearest = np.fmax(layer.joins[starts], np.append(layer.joins[starts[1:]], 0)).clip(0)
+        self._margins = np.fmin(weakest - self.threshold, self.threshold - nearest).tolist()
         self._place = {number: place for place, number in enumerate(ids)}
 
     def score(self, word: Word) -> tuple[float, float] | None:
@@ -76,16 +82,12 @@ class Review:
         def item(
             kind: Kind, moving: Sequence[Word], target: int | None, others: Sequence[Word] = ()
         ) -> Item:
-            scores = [found for word in moving if (found := self.score(word))]
-            margin = min(
-                min(inside - self.threshold, self.threshold - outside) for inside, outside in scores
-            )
             return Item(
                 kind,
                 tuple(moving),
                 target,
                 tuple(members[target] if target else others),
-                float(margin),
+                self._margins[label],
             )
 
         present = [

@@ -20,7 +20,7 @@ _SIMILAR = {
     -5: "JI WY",
     -9: "BY",
 }
-_VOWELS, _TONES = "AEIOUY", "123456"
+_VOWELS, _TONES = "AEIOUY", "1234569"
 _SLICE = 100_000
 
 

@@ -13,7 +13,8 @@ class ComparisonSettings(Settings):
     coding: Literal["own", "auto", "lexstat", "svm", "sca"] = Field(
         default="own",
         title="Cognates from",
-        description="Your own coding, or the newest suggestions of a method, which is run if need be.",
+        description="Your own coding, or the newest suggestions of a method, which is run if "
+        "need be.",
     )
     correction: Literal["auto", "none", "log"] = Field(
         default="auto",

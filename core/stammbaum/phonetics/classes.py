@@ -17,9 +17,16 @@ _ASJP_AS_IPA = dict(
 )
 # A sound of each sonority, for asking about a whole pattern at once.
 _OF_SONORITY = dict(enumerate(("t", "ts", "s", "n", "l", "j", "a", "¹"), 1))
-_CYRILLIC = dict(
-    zip("абвгдежзийклмнопрстуфхцчшщыэюяәі", "abvgdeʒzijklmnoprstufxʦʧʃʃɨɛuaəi", strict=True)
+_LOOKALIKES = dict(
+    zip("абвгдежзийклмнопрстуфхцчшщыэюяәіγƞ", "abvgdeʒzijklmnoprstufxʦʧʃʃɨɛuaəiɣŋ", strict=True)
 )
+_MODELS = ("sca", "dolgo", "asjp", "art")
+_AFFRICATES = dict(zip("ts dz tʃ dʒ tɕ dʑ tʂ dʐ ʈʂ ɖʐ".split(), "ʦʣʧʤʧʤʧʤʧʤ", strict=True))
+_BEFORE_THE_LETTER = "ⁿᵐᵑᶮʰˀˑ'’"
+# The caron, cedilla and diaeresis make another sound of a letter. Accents and tildes do not.
+_TELLING_MARKS = "\u030c\u0327\u0308"
+# The tables use letters for these two, because they keep digits for tones.
+_STANDARD_ASJP = {"H": "5", "I": "3"}
 
 
 class Sound(NamedTuple):
@@ -31,19 +38,24 @@ class Sound(NamedTuple):
 
 @cache
 def classify(sound: str) -> Sound:
-    """By the longest known start of the sound, so that `ṽ` is a `v` however it was typed."""
-    plain = "".join(s for s in unicodedata.normalize("NFD", sound) if not unicodedata.combining(s))
-    # A prenasalised or preaspirated sound is classed by its main letter.
-    plain = plain.lstrip("ⁿᵐᵑᶮʰˀˑ'’") or plain
-    lower = "".join(_CYRILLIC.get(letter, letter) for letter in plain.lower())
-    whole = [unicodedata.normalize("NFC", sound)] if sound[-1:] in "\u0329\u0327\u030d" else []
-    for spelling in (*whole, plain[:2], plain[:1], lower[:2], lower[:1]):
-        if all(spelling in MODELS[model] for model in ("sca", "dolgo", "asjp", "art")):
-            sca, dolgo, asjp, sonority = (
-                MODELS[m][spelling] for m in ("sca", "dolgo", "asjp", "art")
-            )
+    """By its main letter, so that `ṽ` is a `v` however it was typed."""
+    letters = unicodedata.normalize("NFD", sound).lstrip(_BEFORE_THE_LETTER) or sound
+    plain = "".join(sign for sign in letters if not unicodedata.combining(sign))
+    lower = "".join(_LOOKALIKES.get(letter, letter) for letter in plain.lower())
+    marked = unicodedata.normalize(
+        "NFC", lower[:1] + "".join(s for s in letters[1:3] if s in _TELLING_MARKS)
+    )
+    for spelling in (
+        _AFFRICATES.get(lower[:2], ""),
+        marked if marked != lower[:1] else "",
+        plain[:2],
+        plain[:1],
+        lower[:1],
+    ):
+        if all(spelling in MODELS[model] for model in _MODELS):
+            sca, dolgo, asjp, sonority = (MODELS[model][spelling] for model in _MODELS)
             if 0 < int(sonority) <= TONE:
-                return Sound(sca, dolgo, asjp, int(sonority))
+                return Sound(sca, dolgo, _STANDARD_ASJP.get(asjp, asjp), int(sonority))
     if plain[:1].isdigit():
         return classify("¹")
     return Sound(UNKNOWN, UNKNOWN, UNKNOWN, 1)

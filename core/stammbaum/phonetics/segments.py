@@ -13,9 +13,10 @@ from stammbaum.model.wordlist import Word, Wordlist
 _TONE = r"[⁰¹²³⁴⁵⁶⁷⁸⁹˥˦˧˨˩\d]"
 _LETTER = r"[\p{L}\p{Co}--\p{Lm}]"
 _MARK = rf"[\p{{M}}\p{{Lm}}\p{{Sk}}:'’--{_TONE}]"
-# A run of tones, or a letter with its marks and with any letter that a tie bar joins to it.
+# A run of tones, or an affricate or letter with its marks and whatever a tie bar joins to it.
 _SOUND = regex.compile(
-    rf"{_TONE}+|\p{{Lm}}*{_LETTER}(?:[\u035c\u0361]{_LETTER}|{_MARK})*|[^\s\p{{P}}+=~<>|]",
+    rf"{_TONE}+|\p{{Lm}}*(?:t[sʃɕʂ]|d[zʒʑʐ]|{_LETTER})"
+    rf"(?:[\u035c\u0361]{_LETTER}|{_MARK})*|[^\s\p{{P}}+=~<>|]",
     regex.VERSION1,
 )
 _REMARK = regex.compile(r"\s+(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")

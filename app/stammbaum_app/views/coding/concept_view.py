@@ -222,9 +222,10 @@ class ConceptView(QFrame):
 
     def _accept_all(self) -> None:
         session = self.session
-        if self.model.concept and session.edit(
-            reviewing.accept_all, session.project, session.suggestions.of(self.model.concept), False
-        ):
+        items = session.suggestions.of(self.model.concept or 0)
+        if not session.suggestions.review:
+            session.said.emit("There are no suggestions yet. Choose Cognates above.")
+        elif session.edit(reviewing.accept_all, session.project, items, False):
             self._finish()
 
     def _show_offers(self) -> None:

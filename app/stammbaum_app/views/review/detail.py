@@ -91,6 +91,7 @@ def _sentence(found: Explanation, names: list[str], score: tuple[float, float] |
     regular = [f"{a}:{b} ({count})" for a, b, count in found.correspondences if count > 1]
     odd = [f"{a}:{b}" for a, b, count in found.correspondences if count < 2 and a != b]
     return (
-        f"{' and '.join(names)}\nFor, with the number of other meanings: {', '.join(regular) or 'nothing'}\n"
+        f"{' and '.join(names)}\nFor, with the number of other meanings: "
+        f"{', '.join(regular) or 'nothing'}\n"
         f"Against, seen once or never elsewhere: {', '.join(odd) or 'nothing'}"
     )

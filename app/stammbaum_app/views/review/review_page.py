@@ -51,7 +51,7 @@ class _QueueModel(TableModel):
             alone = item.kind == "new" and len(item.words) == 1
             return "Own set" if alone else f"{_VERBS[item.kind]} {slot.letter if slot else ''}"
         forms = ", ".join(dict.fromkeys(word.form for word in item.words))
-        return (concept.name if concept else "", "", f"{max(item.margin, 0):.2f}", forms)[column]
+        return (concept.name if concept else "", "", f"{item.margin:.2f}", forms)[column]
 
     def look(self, row: int, column: int, role: int) -> Any:
         return word_font(14) if role == FONT and column == 3 else super().look(row, column, role)
