@@ -83,11 +83,8 @@ def learn_stages(taught: list[Lesson], pmi: Floats) -> tuple[Network, ...]:
         )
     share = np.concatenate(weights)
     drawn = chance.choice(len(share), _EXAMPLES, p=share / share.sum())
-    truth, inputs, stages = (
-        np.concatenate(truths)[drawn],
-        [concept.features for concept in concepts],
-        [],
-    )
+    truth, inputs = np.concatenate(truths)[drawn], [concept.features for concept in concepts]
+    stages: list[Network] = []
     while True:
         stages.append(fit_network(np.hstack(inputs)[:, drawn], truth, len(stages)))
         if len(stages) == _STAGES:

@@ -39,7 +39,7 @@ class Alignments(QObject):
     def _align(self) -> None:
         session = self._session
         if session.is_closed or self._concept not in session.wordlist.concepts:
-            return
+            return None
         if not COMPILED.exists():
             # Compiling here would make typing sluggish, and another process is already at it.
             return self._pause.start(2000)

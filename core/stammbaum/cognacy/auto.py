@@ -1,4 +1,4 @@
-"""Our own method: pair features, then stages of a small network that each see the last's beliefs."""
+"""Our own method: pair features, then small networks that each see the last one's beliefs."""
 
 from __future__ import annotations
 

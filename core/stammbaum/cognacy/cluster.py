@@ -40,7 +40,8 @@ def average_linkage(
         distance, False, m, 1, np.arange(m), size, np.zeros(m), np.zeros(m), parent, length
     )
     joins = [[np.inf] * (len(group) - 1) for group in members]
-    heights, first = [0.0] * m, {}
+    heights = [0.0] * m
+    first: dict[int, int] = {}
     members, joins, heights = (
         members + [[]] * (m - 1),
         joins + [[]] * (m - 1),

@@ -23,7 +23,7 @@ from stammbaum.phonetics import classes
 from stammbaum.phonetics.segments import canonical, morphemes
 
 ASJP = "pbfvmw8tdszcnrlSZCjT5ykgxNqGX7hL4!ieE3auo?"
-SCA = "ABCDEGHIJKLMNOPRSTUWY!1234569?"
+SCA = "ABCDEGHIJKLMNOPRSTUWY!123456?"
 _GAP_WEIGHTS = {
     False: dict(
         zip("ABCLMNXYZT", (2.0, 1.75, 1.5, 1.1, 1.1, 0.8, 1.5, 1.3, 0.8, 0.0), strict=True)
@@ -86,14 +86,14 @@ class Corpus:
         return tuple(np.hstack(found))
 
     def language_slices(self, cost: int) -> list[tuple[int, int]]:
-        """Runs of language pairs, numbered like unit pairs but with the diagonal, of about 50 ms."""
+        """Runs of about 50 ms through the pairs of languages; see `language_pair`."""
         count = self.languages * (self.languages + 1) // 2
         return list(pairwise([*range(0, count, max(1, 100_000 // cost)), count]))
 
 
 @cache
 def lower(size: int) -> tuple[Ints, Ints]:
-    return np.tril_indices(size, -1)  # type: ignore[return-value]
+    return np.tril_indices(size, -1)
 
 
 def square(values: np.ndarray, size: int, diagonal: float) -> np.ndarray:

@@ -16,7 +16,7 @@ class Explanation(NamedTuple):
     rows: list[tuple[Word, list[str]]]
     #: The least certain word and the one most like it, if there is another language to compare.
     pair: tuple[Word, Word] | None
-    #: Their aligned sounds, with the number of other meanings in which these two languages show them.
+    #: Their aligned sounds, with how many other meanings show each in these two languages.
     correspondences: list[tuple[str, str, int]]
 
 

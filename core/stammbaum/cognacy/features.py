@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -187,7 +188,7 @@ def measure(corpus: Corpus, general: Floats, run: Run, known: Floats | None = No
         [
             np.log1p(sizes),
             np.log1p(scores.by_unit(plain, weighted.weights)),
-            scores.by_unit(plain, corpus.opens * 1.0) > 1,
+            scores.by_unit(plain, corpus.opens.astype(float)) > 1,
         ]
     )
     return Measured(np.array(rows), units.astype(np.float32), kinship.astype(np.float32))
@@ -235,7 +236,7 @@ def _agreements(corpus: Corpus, weighted: Strings, pairs: tuple[Ints, Ints]) -> 
     same = np.array(
         [
             spelling.setdefault(corpus.exact[i:j].tobytes(), len(spelling))
-            for i, j in zip(starts[:-1], starts[1:], strict=True)
+            for i, j in itertools.pairwise(starts)
         ]
     )
     return [*found, same[a] == same[b]]

@@ -89,7 +89,7 @@ class Agreement(NamedTuple):
 
 
 def agreement(gold: Wordlist, predicted: Wordlist, *, partial: bool = False) -> Agreement:
-    """B-cubed over what `gold` has judged, within concepts. What `predicted` leaves open stands alone."""
+    """B-cubed over what `gold` has judged. What `predicted` leaves open stands alone."""
     counterpart = _counterparts(gold, predicted)
     concepts, labels = [], []
     for word in gold.words.values():
@@ -140,7 +140,7 @@ def _states(word: Word, partial: bool) -> Iterator[Hashable]:
 def _counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:
     """By language, concept and form, with IDs to tell twins apart, or else by ID alone."""
 
-    def places(wordlist: Wordlist) -> Iterator[tuple[Hashable, Word]]:
+    def places(wordlist: Wordlist) -> Iterator[tuple[tuple[str, str, str], Word]]:
         languages = {row.id: name_key(row.name) for row in wordlist.languages.values()}
         concepts = {row.id: name_key(row.name) for row in wordlist.concepts.values()}
         return (
@@ -148,7 +148,7 @@ def _counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:
             for w in wordlist.words.values()
         )
 
-    waiting: dict[Hashable, list[Word]] = defaultdict(list)
+    waiting: dict[tuple[str, str, str], list[Word]] = defaultdict(list)
     for place, word in places(predicted):
         waiting[place].append(word)
     found = {}
@@ -160,9 +160,9 @@ def _counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:
             twins.remove(twin)
     by_key = {
         (place[0], word.key): word for place, twins in waiting.items() for word in twins if word.key
-    }  # type: ignore[index]
+    }
     for place, word in places(gold) if by_key else ():
-        if word.id not in found and (other := by_key.get((place[0], word.key))):  # type: ignore[index]
+        if word.id not in found and (other := by_key.get((place[0], word.key))):
             found[word.id] = other
     return found
 

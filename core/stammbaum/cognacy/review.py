@@ -18,7 +18,7 @@ Kind = Literal["new", "add", "move", "merge", "split"]
 class Item(NamedTuple):
     kind: Kind
     words: tuple[Word, ...]
-    #: The set that they would join, with its members here; or none, and any members they would leave.
+    #: The set that they would join and its members; or none, and the members they would leave.
     target: int | None
     others: tuple[Word, ...]
     #: How far the threshold would have to move to change this suggested set.

@@ -20,7 +20,7 @@ _SIMILAR = {
     -5: "JI WY",
     -9: "BY",
 }
-_VOWELS, _TONES = "AEIOUY", "1234569"
+_VOWELS, _TONES = "AEIOUY", "123456"
 _SLICE = 100_000
 
 
@@ -137,7 +137,7 @@ def lexstat_distances(
 
 
 def log_odds(counts: Floats, prior: Floats | None = None, strength: float = 0) -> Floats:
-    """Pointwise mutual information from counts of aligned symbols, drawn towards a `prior` table."""
+    """Pointwise mutual information from counts of aligned symbols, drawn towards `prior`."""
     seen = counts[:-1].sum(axis=1) + 1
     share = seen / seen.sum()
     chance = np.outer(share, share)

@@ -111,7 +111,7 @@ def score_regularity(
 
 @kernel
 def best_pieces(strings: Any, piece_starts: Ints, left: Ints, right: Ints, table: Floats) -> Floats:
-    """The best score between any morpheme of one word and any of the other. `strings` are morphemes."""
+    """The best score between a morpheme of each word. Here `strings` are morphemes."""
     space, scores = workspace(strings[0]), np.empty(len(left))
     for k in range(len(left)):
         scores[k] = -10.0

@@ -21,7 +21,7 @@ def _module_cost(visits: float, exits: float) -> float:
 
 @kernel
 def _move_groups(flow: Floats, group: Ints, module: Ints, state: int) -> float:
-    """Move whole groups of nodes between modules while that shortens the code; return its length."""
+    """Move groups of nodes between modules while that shortens the code; return its length."""
     n = len(flow)
     between, size, home = np.zeros((n, n)), np.zeros(n), np.zeros(n, np.int64)
     visits, exits, links, order = np.zeros(n), np.zeros(n), np.zeros(n), np.arange(n)

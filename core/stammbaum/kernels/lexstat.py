@@ -33,7 +33,7 @@ def _count(
     counts: Floats,
     space: Space,
 ) -> bool:
-    """Tally the global and the local alignment, each if it scores `least`. True if the local did."""
+    """Tally the global and the local alignment if they score `least`. True if the local did."""
     accepted = False
     for mode in (GLOBAL, LOCAL):
         accepted = align(strings, a, b, tables[mode // 2], mode, True, space) >= least

@@ -75,7 +75,7 @@ def _detect(
 
 @method("auto", command="cognates", title="Suggested cognates", takes=_WORDS)
 def auto(data: Dataset, settings: DetectionSettings, run: Run) -> Suggestions:
-    """Our most accurate method. It learns the family's sound correspondences, and from your coding."""
+    """Our most accurate method. It learns from the family's sounds and from your coding."""
     from stammbaum.cognacy.detect import by_auto
     from stammbaum.cognacy.models import shipped
 

@@ -20,6 +20,7 @@ _OF_SONORITY = dict(enumerate(("t", "ts", "s", "n", "l", "j", "a", "¹"), 1))
 _LOOKALIKES = dict(
     zip("абвгдежзийклмнопрстуфхцчшщыэюяәіγƞ", "abvgdeʒzijklmnoprstufxʦʧʃʃɨɛuaəiɣŋ", strict=True)
 )
+_NASALITY = "9"
 _MODELS = ("sca", "dolgo", "asjp", "art")
 _AFFRICATES = dict(zip("ts dz tʃ dʒ tɕ dʑ tʂ dʐ ʈʂ ɖʐ".split(), "ʦʣʧʤʧʤʧʤʧʤ", strict=True))
 _BEFORE_THE_LETTER = "ⁿᵐᵑᶮʰˀˑ'’"
@@ -54,7 +55,7 @@ def classify(sound: str) -> Sound:
     ):
         if all(spelling in MODELS[model] for model in _MODELS):
             sca, dolgo, asjp, sonority = (MODELS[model][spelling] for model in _MODELS)
-            if 0 < int(sonority) <= TONE:
+            if 0 < int(sonority) <= TONE and sca != _NASALITY:
                 return Sound(sca, dolgo, _STANDARD_ASJP.get(asjp, asjp), int(sonority))
     if plain[:1].isdigit():
         return classify("¹")
@@ -63,7 +64,7 @@ def classify(sound: str) -> Sound:
 
 @lru_cache(maxsize=65536)
 def positions(sonority: tuple[int, ...]) -> str:
-    """A letter for each sound of a morpheme: A to C rising, L to N falling, X to Z vowel, T tone."""
+    """A letter for each sound of a morpheme: A–C rising, L–N falling, X–Z vowel, T tone."""
     return "".join(prosody([_OF_SONORITY[level] for level in sonority]))
 
 

@@ -20,7 +20,7 @@ _SOUND = regex.compile(
     regex.VERSION1,
 )
 _REMARK = regex.compile(r"\s+(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")
-_SILENT = str.maketrans({"ˈ": None, "ˌ": None, "g": "ɡ"})
+_SILENT = str.maketrans({"∼": None, "ˈ": None, "ˌ": None, "g": "ɡ"})
 _CUTS = frozenset("+_◦#")
 BOUNDARIES = frozenset("+_◦#-=")
 

@@ -54,7 +54,7 @@ def accept_morphemes(project: Project, layer: Suggestions, threshold: float | No
 
 
 def reject(item: Item) -> Edit:
-    """A word that was refused a set stays out of it in later runs. A refused group is not offered again."""
+    """A word that was refused a set stays out of it, and a group is not offered again."""
     first = item.words[0]
     if item.target and (len(item.words) == 1 or item.kind == "merge"):
         others = tuple(word.id for word in item.others)

@@ -85,9 +85,8 @@ class ReviewPage(ResultPage):
         self.accept_all.setToolTip(
             "Codes every uncoded word as suggested, and marks it as machine-coded"
         )
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=_STEPS // 20, maximum=_STEPS - _STEPS // 20
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(_STEPS // 20, _STEPS - _STEPS // 20)
         self.slider.setAccessibleName("Threshold")
         self.counts, self._left = Line(), Line("muted")
         self.figures = {
