@@ -214,11 +214,11 @@ def _support(
     """Above each branch of a rectangular tree, where there is room."""
     if drawing.directions is not None or frame.scale[1] < height:
         return []
-    found = []
+    found, percentages = [], (drawing.support > 1.001).any()
     for split in np.flatnonzero(~np.isnan(drawing.support)):
         start, y, end, _ = lines[split]
         value = drawing.support[split]
-        text = f"{value:.0f}" if value > 1 or value.is_integer() else f"{value:.2f}"
+        text = f"{value:.0f}" if percentages else f"{value:.2f}"
         if end - start > 0.38 * height * len(text) and 0 <= y <= frame.size[1]:
             found.append((text, end - 0.15 * height, y - 0.2 * height))
     return found

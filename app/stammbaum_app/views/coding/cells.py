@@ -16,6 +16,7 @@ from stammbaum_app.state.set_names import Slot
 from stammbaum_app.state.table_model import Index
 
 KEYS = 9
+SOUND_WIDTH = 23
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter) | int(
     Qt.TextFlag.TextSingleLine
 )
@@ -138,7 +139,7 @@ class WordCells(QStyledItemDelegate):
         painter.setFont(font)
         for sound in self._model.alignments.sounds(word):
             # Boxes of one width keep aligned sounds in their columns.
-            box = QRectF(left, area.top() + 3, 22, area.height() - 6)
+            box = QRectF(left, area.top() + 3, SOUND_WIDTH - 1, area.height() - 6)
             if box.right() > area.right() + 4:
                 write(
                     painter, QRectF(left, area.top(), 14, area.height()), "…", font, colours.muted
@@ -154,7 +155,7 @@ class WordCells(QStyledItemDelegate):
             painter.scale(squeeze, 1)
             painter.drawText(QRectF(-60, -20, 120, 40), _CENTRE, sound)
             painter.restore()
-            left += 23
+            left += SOUND_WIDTH
 
 
 class SetChips(QStyledItemDelegate):

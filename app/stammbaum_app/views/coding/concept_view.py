@@ -13,10 +13,10 @@ from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Status, Word
 from stammbaum.project import edits, reviewing
 from stammbaum.project.store import Change
-from stammbaum_app.state.concept_model import COMMENT, FORM, ConceptModel
+from stammbaum_app.state.concept_model import COMMENT, FORM, SOUNDS, ConceptModel
 from stammbaum_app.state.session import Highlight, Session, touches
 from stammbaum_app.state.set_names import Slot
-from stammbaum_app.views.coding.cells import KEYS, WordCells
+from stammbaum_app.views.coding.cells import KEYS, SOUND_WIDTH, WordCells
 from stammbaum_app.views.coding.keys import judgement_actions, table_action
 from stammbaum_app.views.coding.set_finder import SetFinder
 from stammbaum_app.views.coding.set_strip import SetStrip
@@ -60,6 +60,8 @@ class ConceptView(QFrame):
 
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         self.table.customContextMenuRequested.connect(self._pop_up)
+        for signal in (self.model.modelReset, self.model.dataChanged):
+            signal.connect(self._fit_sounds)
         self.table.dropped_on.connect(self._drop_on_row)
         self.strip.dropped_on.connect(self._drop_on_slot)
         self.strip.clicked.connect(
@@ -158,6 +160,11 @@ class ConceptView(QFrame):
         offered = concept and self.session.suggestions.of(concept.id)
         self._hint.setText(_OFFER_HINT if offered else _HINT)
         self.model.alignments.request(self.model.concept)
+
+    def _fit_sounds(self) -> None:
+        words = self.session.project.words_of(self.model.concept or 0)
+        longest = max((len(self.model.alignments.sounds(word)) for word in words), default=0)
+        self.table.setColumnWidth(SOUNDS, max(180, SOUND_WIDTH * min(longest, 60) + 12))
 
     def _selected(self) -> list[Word]:
         return [word for place in self.table.selected_rows() if (word := self.model.word(place))]

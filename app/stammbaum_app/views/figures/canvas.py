@@ -75,7 +75,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             drawing.directions is None
         )
         self.drawing, self.selected, self._hovered = drawing, NO_SPLIT, NO_SPLIT
-        self._ink = replace(self._ink, text_size=13 if len(drawing.languages) < 40 else 11)
+        self._ink = replace(self._ink, text_size=13 if len(drawing.languages) < 25 else 11)
         self._lettering = paint.lettering(drawing.languages, self._ink.text_size)
         self.box.setMouseEnabled(x=drawing.directions is not None, y=True)
         self._compose() if same_kind and not self._is_home else self.go_home()
