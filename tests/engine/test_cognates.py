@@ -218,8 +218,8 @@ def test_accuracy_on_a_family_that_no_model_has_seen(shared, method, least):
     assert f_score(gold, gold, method) > least - 0.11 * (method == "sca")
 
 
-def test_a_fifth_of_the_coding_helps_with_the_rest(shared):
-    gold = stammbaum.read(shared / "wordlists/dev/data-st-64-110.tsv")
+def test_a_fifth_of_the_coding_helps_in_a_family_that_no_model_has_seen(shared):
+    gold = stammbaum.read(shared / "wordlists/dev/data-pn-67-183.tsv")
     start, rest = (
         uncoded(gold, lambda word: word.concept % 5 == 0),
         uncoded(gold, lambda word: word.concept % 5),

@@ -25,9 +25,10 @@ def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo
         elif field.annotation is bool:
             options |= {"action": "store_true", "default": None}
         elif dict in origins:
-            options |= {"nargs": "+", "action": "extend", "type": _pair, "metavar": "PLACE=ROLE"}
+            options |= {"action": "extend", "type": _pairs, "metavar": "PLACE=ROLE,…"}
         elif tuple in origins:
-            options |= {"nargs": "*", "action": "extend", "metavar": "MARK"}
+            options |= {"action": "extend", "type": _marks, "metavar": "MARK"}
+            options["help"] += " Repeat the option for each; an empty one means none."
         if field.default not in (None, {}, False):
             options["help"] += f" Default: {field.default}."
         group.add_argument("--" + name.replace("_", "-"), **options)
@@ -43,8 +44,12 @@ def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]
     return values | {name: dict(values[name]) for name in pairs}
 
 
-def _pair(text: str) -> tuple[str, str]:
-    place, sign, role = text.partition("=")
-    if not sign:
-        raise argparse.ArgumentTypeError(f"‘{text}’ should look like C=concept")
-    return place, role.lower()
+def _marks(text: str) -> list[str]:
+    return [text] if text else []
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    pairs = [part.strip().partition("=") for part in text.split(",")]
+    if not all(sign for _, sign, _ in pairs):
+        raise argparse.ArgumentTypeError(f"‘{text}’ should look like C=concept,D=form")
+    return [(place, role.lower()) for place, _, role in pairs]

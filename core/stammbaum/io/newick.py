@@ -22,19 +22,28 @@ _TOKEN = re.compile(
 )
 _SUPPORT = re.compile(r"(?:^|,)(?:posterior|prob|support)=([-+.\deE]+)")
 _START = re.compile(r"\s*+(?:\[[^\]]*+\]\s*+)*+\(")
+_NAMED = re.compile(r"\s*+[\w .*]++=")
 _END = re.compile(r"(?:\s|;|\[[^\]]*+\])*+\Z")
+
+
+def _after_name(text: str, position: int) -> int:
+    """A line copied from a NEXUS file begins like `tree one =`."""
+    named = _NAMED.match(text, position)
+    return named.end() if named else position
 
 
 def looks_like(text: str) -> bool:
     first = text[:2000].lstrip().partition("\n")[0]
-    return bool(_START.match(text)) and ("\t" not in first or text.rstrip().endswith(";"))
+    return bool(_START.match(text, _after_name(text, 0))) and (
+        "\t" not in first or text.rstrip().endswith(";")
+    )
 
 
 def read(text: str, run: Run) -> list[Tree]:
     trees, position, nodes = [], 0, 0
     while not _END.match(text, position):
         run.progress("Reading trees", position / len(text))
-        tree, position = parse(text, position, {})
+        tree, position = parse(text, _after_name(text, position), {})
         nodes += len(tree.parent)
         limits.require_within(nodes, limits.SAMPLE_NODES, "nodes in all the trees")
         trees.append(tree)

@@ -40,11 +40,13 @@ def read(text: str) -> DistanceMatrix | CharacterMatrix:
             rows.append((number, line))
     if len(rows) != size or size < 2:
         raise StammbaumError(f"The first line promises {size} languages, but {len(rows)} follow.")
+    rows = [(number, _parted(line)) for number, line in rows]
     first, last = _trailing_numbers(rows[0][1]), _trailing_numbers(rows[-1][1])
     values = np.full((size, size), np.nan)
     # A name can end in a number, so the shape is told from the diagonal's zeros.
     diagonal = bool(last) and float(last[-1].replace(",", ".")) == 0 and len(last) >= size
     square = diagonal and len(first) >= size and not float(first[-size].replace(",", "."))
+    square |= min(len(_trailing_numbers(line)) for _, line in rows) >= size
     upper = len(first) > len(last) + 1 or (len(first) == size - 1 and not last)
     names = []
     for row, (number, line) in enumerate(rows):
@@ -57,6 +59,12 @@ def read(text: str) -> DistanceMatrix | CharacterMatrix:
     return checked_distances(tuple(names), values)
 
 
+def _parted(line: str) -> str:
+    """The strict format gives a name ten characters, with no space after them."""
+    touching = re.match(r"[^\d\s.,+-]\d+\.\d+(\s|$)", line[9:])
+    return f"{line[:10]} {line[10:]}" if touching else line
+
+
 def _trailing_numbers(line: str) -> list[str]:
     tokens = line.split()[1:]
     count = next((n for n, t in enumerate(reversed(tokens)) if not _NUMBER.fullmatch(t)), None)
@@ -66,7 +74,6 @@ def _trailing_numbers(line: str) -> list[str]:
 def _row(line: str, values: Floats, columns: range, place: str) -> str:
     name, *numbers = line.strip().rsplit(None, len(columns))
     if len(numbers) < len(columns):
-        # The strict format gives a name ten characters, with no space after them.
         name, numbers = line[:10].strip(), line[10:].split()
     try:
         values[columns] = [float(number.replace(",", ".")) for number in numbers]

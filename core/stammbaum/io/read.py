@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from stammbaum.io import asjp, dyen, newick, phylip, wordsurv
 from stammbaum.io.cldf import read as cldf
-from stammbaum.io.cldf.tables import Neighbours, is_metadata
+from stammbaum.io.cldf.tables import Neighbours, is_metadata, standard_metadata
 from stammbaum.io.merge import merge
 from stammbaum.io.nexus import read as nexus
 from stammbaum.io.source import Source, is_hidden
@@ -71,6 +72,16 @@ def _contents(
     if described := [source for source in sources if is_metadata(source)]:
         metadata = _main_dataset(described)
         return [cldf.read(metadata, _neighbours(metadata, sources, files), run)]
+    for forms in (s for s in sources if Path(s.name).name == "forms.csv" and not reading.plain()):
+        # Alone, this file of a CLDF dataset lacks the names and the cognate sets.
+        neighbours = _neighbours(forms, sources, files)
+        if forms.content.removeprefix(BOM_UTF8).startswith(b"ID,"):
+            beside = _metadata_in(Path(forms.name).parent) if isinstance(given, Path) else []
+            if beside := [source for source in beside if b'"forms.csv"' in source.content]:
+                files.append(Path(beside[0].name).absolute())
+                return [cldf.read(beside[0], neighbours, run)]
+            if neighbours("cognates.csv"):
+                return [cldf.read(standard_metadata(forms, neighbours), neighbours, run)]
     if len(sources) > 1:
         # A folder or archive also holds read-me files and the like.
         sources = [s for s in sources if _is_table(Path(s.name))] or sources
@@ -89,10 +100,13 @@ def _is_table(path: Path) -> bool:
     return path.suffix.lower() in _TABLES and path.stem.lower() not in ("readme", "license")
 
 
+def _metadata_in(folder: Path) -> list[Source]:
+    return list(filter(is_metadata, map(Source.at, sorted(folder.glob("*.json")))))
+
+
 def _in_folder(folder: Path) -> list[Source]:
     for place in (folder, folder / "cldf"):
-        described = map(Source.at, sorted(place.glob("*.json")))
-        if metadata := [source for source in described if is_metadata(source)]:
+        if metadata := _metadata_in(place):
             return metadata
     paths = [p for p in sorted(folder.iterdir()) if _is_table(p) and not is_hidden((p.name,))]
     if not paths:

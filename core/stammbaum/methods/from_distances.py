@@ -30,7 +30,11 @@ def _informative(
     matrix = measure(data, settings.distance, settings, run, additive=additive, least=least)
     between = matrix.values[~np.eye(len(matrix.values), dtype=bool)]
     if not between.any():
-        raise StammbaumError("The languages do not differ in these data, so nothing groups them.")
+        advice = " Code more concepts, or use the Levenshtein distance."
+        raise StammbaumError(
+            "The languages do not differ in these data, so nothing groups them."
+            + advice * bool(data.wordlist and run.facts["distance"] != "levenshtein")
+        )
     if len(matrix.values) > 3 and np.ptp(between) == 0:
         run.warnings.append("All pairs are equally distant, so any grouping shown is arbitrary.")
     return matrix

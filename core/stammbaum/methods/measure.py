@@ -157,7 +157,7 @@ def _usable(
     shared = matrix.denominators
     if distance == "hamming" and unit == "meaning":
         shared = (attested.astype(np.float32) @ attested.T).astype(np.int64)
-    pairs = np.where(np.eye(len(shared), dtype=bool), shared.max(), shared)
+    pairs = np.where(np.eye(len(shared), dtype=bool), shared.max() + 1, shared)
     a, b = (matrix.languages[place] for place in np.unravel_index(pairs.argmin(), pairs.shape))
     fewest, most = int(pairs.min()), int(shared[~np.eye(len(shared), dtype=bool)].max())
     if not fewest:

@@ -91,9 +91,8 @@ def compared_by_spelling(wordlist: Wordlist, words: Sequence[Word]) -> list[str]
 
 def case_is_distinctive(forms: Iterable[str]) -> bool:
     """Whether capitals are sounds of their own, as in ASJP code, and not just spelling."""
-    mixed = [
-        form[1:] != form[1:].lower() and not form.isupper() for form in forms if " " not in form
-    ]
+    words = (form.lstrip("/[(<*-ˈ'‘") for form in forms if " " not in form)
+    mixed = [word[1:] != word[1:].lower() and not word.isupper() for word in words]
     return sum(mixed) > 0.02 * len(mixed)
 
 

@@ -51,6 +51,8 @@ def hamming(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
     limits.require_within(n, limits.DISTANCE_LANGUAGES, "languages")
     table = matrix.presence()
     differing, compared = np.zeros((n, n)), np.zeros((n, n), np.int64)
+    weights = np.array([c.weight for c in matrix.characters])[matrix.column_characters()]
+    weighted, total = (weights != 1).any(), np.zeros((n, n))
     step = 2048
     for first in range(0, table.shape[1], step):
         run.progress(_STAGE, first / table.shape[1])
@@ -60,11 +62,14 @@ def hamming(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
             for block in [table[:, first : first + step]]
             for mask in (block == 1, block == 0, block != MISSING)
         )
+        if weighted:
+            weight = weights[first : first + step]
+            total += (known * weight) @ known.T
+            present, known = present * weight, known[:, weight > 0]
         differing += present @ absent.T
         compared += (known @ known.T).astype(np.int64)
-    return DistanceMatrix(
-        matrix.languages, (differing + differing.T) / np.fmax(compared, 1), compared
-    )
+    values = (differing + differing.T) / np.where(compared, total if weighted else compared, 1)
+    return DistanceMatrix(matrix.languages, (values + values.T) / 2, compared)
 
 
 def levenshtein(wordlist: Wordlist, words: list[Word], run: Run) -> DistanceMatrix:

@@ -56,10 +56,11 @@ class Change(NamedTuple):
 def is_project(path: Path) -> bool:
     if path.suffix.lower() == EXTENSION:
         return True
-    if not path.is_file():
-        return False
-    with concerning(path), path.open("rb") as stream:
-        return stream.read(16) == b"SQLite format 3\0"
+    with concerning(path):
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            return stream.read(16) == b"SQLite format 3\0"
 
 
 @contextmanager

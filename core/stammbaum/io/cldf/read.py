@@ -10,7 +10,8 @@ from stammbaum.io.builder import Builder, described, distinct_names
 from stammbaum.io.cldf.columns import JUDGEMENT, LOAN, SET_LINKS
 from stammbaum.io.cldf.tables import Neighbours, Package, Row, Table
 from stammbaum.io.source import Source
-from stammbaum.io.tables.cells import is_yes
+from stammbaum.io.tables.cells import is_no_code, is_yes, parse_codes
+from stammbaum.io.tables.conventions import is_loan
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.dataset import Dataset, Origin, Skipped
 from stammbaum.model.errors import StammbaumError, counted
@@ -60,6 +61,18 @@ def _kept(package: Package) -> dict[str, Any]:
     if sources := package.neighbours(name) or package.neighbours(name + ".zip"):
         kept["sources"] = "".join(part.decode()[0] for part in sources.unpacked() if part.content)
     return kept
+
+
+def _codes(form: Row) -> list[str]:
+    """Lexibank's `Cognacy` column is no part of the standard, and may restart in each concept."""
+    if form["set"]:
+        return [form["set"]]
+    labels = (code.label for code in parse_codes(form["code"]))
+    return [
+        f"{form['concept']}-{label}"
+        for label in labels
+        if not is_no_code(label) and not is_loan(label)
+    ]
 
 
 class _Reader:
@@ -169,8 +182,14 @@ class _Reader:
                 **wanted, id="id", form="formReference", slice="segmentSlice", copy="form"
             )
         else:
-            rows = forms.records(**wanted, form="id", slice="segmentSlice")
-            records = ((cells, {}) for cells, _ in rows)
+            rows = forms.records(
+                **wanted,
+                concept=_REFERENCES["concept"],
+                form="id",
+                slice="segmentSlice",
+                code="cognacy",
+            )
+            records = ((cells | {"set": code}, {}) for cells, _ in rows for code in _codes(cells))
         for cells, rest in records:
             if cells["set"]:
                 found[cells["form"]].append((cells, rest))

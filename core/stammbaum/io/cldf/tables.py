@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,20 @@ def is_metadata(source: Source) -> bool:
     return source.content[:20].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and (
         b"cldf.clld.org" in source.content
     )
+
+
+def standard_metadata(forms: Source, neighbours: Neighbours) -> Source:
+    """CLDF's own description, for tables that have their standard names and no metadata."""
+
+    def default(folder: str, name: str) -> Any:
+        return json.loads(files("pycldf").joinpath(folder, f"{name}-metadata.json").read_bytes())
+
+    metadata = default("modules", "Wordlist")
+    others = (
+        default("components", f"{name}Table") for name in ("Language", "Parameter", "Cognate")
+    )
+    metadata["tables"] += [table for table in others if neighbours(table["url"])]
+    return Source(forms.name, json.dumps(metadata).encode())
 
 
 class Package:

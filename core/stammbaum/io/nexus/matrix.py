@@ -47,8 +47,32 @@ def read_characters(block: Block, taxa: Sequence[str], sets: list[Block]) -> Cha
         cells = [
             [a if b == same else b for a, b in zip(cells[0], row, strict=True)] for row in cells
         ]
+    if equated := _equated(block, "respectcase" in form):
+        cells = [[equated.get(cell, cell) for cell in row] for row in cells]
     missing = {form.get("missing", "?").upper(), form.get("gap", "-").upper(), "?"}
-    return character_matrix(languages, _described(names, sets), cells, missing)
+    characters = _described(names, sets)
+    if added := _ascertainment_columns(characters, cells, missing):
+        kept = [place for place in range(width) if place not in added]
+        characters = tuple(characters[place] for place in kept)
+        cells = [[row[place] for place in kept] for row in cells]
+    return character_matrix(languages, characters, cells, missing)
+
+
+def _equated(block: Block, cased: bool) -> dict[str, str]:
+    form = block.get("format")
+    listed = re.search(r'equate\s*=\s*"([^"]*)"', form.body if form else "", re.IGNORECASE)
+    text = "" if not listed else listed[1] if cased else listed[1].upper()
+    pairs = re.findall(rf"(\S)\s*=\s*({_CELL.pattern})", text)
+    return {symbol: split_cells(states)[0] for symbol, states in pairs}
+
+
+def _ascertainment_columns(
+    characters: Sequence[Character], rows: Sequence[Cells], missing: Collection[str]
+) -> set[int]:
+    """For BEAST each meaning starts with an all-absent column, which is no observation."""
+    starts = {c.group: place for place, c in reversed(list(enumerate(characters))) if c.group}
+    absent = all(row[p] == "0" or row[p] in missing for p in starts.values() for row in rows)
+    return set(starts.values()) if absent and 1 < len(starts) < len(characters) else set()
 
 
 def split_cells(text: str) -> Cells:
@@ -131,17 +155,29 @@ def _character_names(block: Block, width: int) -> list[str]:
 
 
 def _described(names: list[str], sets: list[Block]) -> tuple[Character, ...]:
-    """Add the meanings that CHARSETs give, and the weights of a default WTSET."""
+    """Add the meanings that CHARSETs give, and the weights of a default WTSET and EXSET."""
     groups, weights = [""] * len(names), [1.0] * len(names)
+    excluded: set[int] = set()
+    named: dict[str, list[int]] = {}
+
+    def positions(listed: str) -> list[int]:
+        by_name = [p for word in listed.split() for p in named.get(word.casefold(), ())]
+        return sorted({*_positions(listed, len(names)), *by_name})
+
     for command in (command for block in sets for command in block.commands):
         title, _, listed = command.body.rpartition("=")
         if command.name == "charset":
-            for place in _positions(listed, len(names)):
+            named[title.strip().casefold()] = members = positions(listed)
+            for place in members:
                 groups[place] = groups[place] or unescaped(title.strip())
         elif command.name == "wtset" and title.lstrip().startswith("*"):
             for weight, places in re.findall(r"(\d+\.?\d*)\s*:([^,]*)", listed):
-                for place in _positions(places, len(names)):
+                for place in positions(places):
                     weights[place] = float(weight)
+        elif command.name == "exset" and title.lstrip().startswith("*"):
+            excluded = set(positions(listed))
+    for place in excluded:
+        weights[place] = 0.0
     return tuple(
         Character(name, weight=weight, group=group)
         for name, weight, group in zip(names, weights, groups, strict=True)

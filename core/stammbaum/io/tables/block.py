@@ -11,7 +11,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from stammbaum.io.tables.cells import is_blank, is_code, is_number
+from stammbaum.io.tables.cells import is_blank, is_code, is_number, is_prose
+from stammbaum.io.tables.fields import OF_WORD, fields_of, roles_of
 from stammbaum.io.tables.reading import Codes, Content, Reading, Role
 from stammbaum.io.tables.shape import (
     filled,
@@ -26,7 +27,7 @@ from stammbaum.io.tables.vocabulary import (
 from stammbaum.model.errors import StammbaumError
 
 _OF_LANGUAGE = {Role.GLOTTOCODE, Role.GROUP, Role.EXTRA, Role.COMMENT, Role.ID}
-_OF_WORD = {Role.CODE, Role.SEGMENTS, Role.COMMENT, Role.LOAN, Role.DOUBT, Role.ALIGNMENT}
+_STATES = {"yes", "no", "present", "absent", "true", "false", "+"}
 
 
 def coded_share(cells: Sequence[str]) -> float:
@@ -39,6 +40,22 @@ def _script(cells: Sequence[str]) -> str:
     letters = [sign for cell in cells[:60] for sign in cell if sign.isalpha()]
     scripts = Counter(unicodedata.name(letter, "?").split()[0] for letter in letters)
     return scripts.most_common(1)[0][0] if scripts else ""
+
+
+def _is_varied(cells: Sequence[str]) -> bool:
+    cells = [cell for cell in cells[:200] if not is_blank(cell)]
+    return len(set(cells)) > len(cells) / 2 and coded_share(cells) < 0.5
+
+
+def _is_no_language(cells: Sequence[str], leading: bool) -> bool:
+    """Figures, sentences or a few values over and over, beside strips of real words."""
+    cells = [cell for cell in cells[:200] if not is_blank(cell)]
+    if sum(cell[0].isdigit() and not cell[-1].isalpha() for cell in cells) > 0.8 * len(cells):
+        # After a language they may be its codes.
+        return leading
+    few = len(cells) >= 8 and len(set(cells)) <= min(4, len(cells) / 4)
+    sentences = [cell for cell in cells if is_prose(cell) and re.search(r"^[A-Z].*[.?!]$", cell)]
+    return few or len(sentences) > 0.7 * len(cells)
 
 
 class Block:
@@ -56,7 +73,7 @@ class Block:
             cells,
             reading,
             lines,
-            strips,
+            dict(strips),
         )
         self.lines = [
             lines.get(n, Role.DATA if any(line) else Role.SKIP) for n, line in enumerate(cells)
@@ -68,7 +85,9 @@ class Block:
         self._find_names()
         self.order = self._reading_order()
         self._find_labels()
+        self._require_names()
         self._find_language_facts()
+        self._find_fields()
         self._find_extras()
         self.content = reading.content or self._content()
 
@@ -112,7 +131,7 @@ class Block:
             elif (
                 n > named
                 and roles.count(Role.FORM) > 1
-                and all(roles)
+                and sum(map(bool, roles)) > 0.6 * len(roles)
                 and n not in self.fixed_lines
             ):
                 self.lines[n] = Role.HEADER
@@ -164,6 +183,30 @@ class Block:
         if Role.CONCEPT not in self.strips and Role.NUMBER not in self.strips:
             raise StammbaumError("No row or column of concepts was found.")
 
+    def _require_names(self) -> None:
+        """Without a heading, the first concept's words would become the languages' names."""
+        names = [self.names[strip] for strip in self.where(Role.FORM) if self.names[strip]]
+        corner = next((self.names[strip] for strip in self.where(Role.CONCEPT)), "")
+        if (
+            Role.LANGUAGE not in self.fixed_lines.values()
+            and not heading_role(corner)
+            and len(corner.split()) < 3
+            and gloss_share([corner])
+            and sum(not name[0].isupper() for name in names) > len(names) / 2
+        ):
+            raise StammbaumError(
+                f"The table begins with the words for ‘{corner}’. Add the languages' names before "
+                "them."
+            )
+
+    def _find_fields(self) -> None:
+        free = [strip for strip in self.where(Role.FORM) if strip not in self.fixed_strips]
+        self.fields = fields_of(
+            {strip: self.names[strip] for strip in free}, dict(enumerate(self.headings))
+        )
+        for strip, role in roles_of(self.fields).items():
+            self.strips[strip] = self.fixed_strips[strip] = role
+
     def _find_language_facts(self) -> None:
         """Dates, Glottocodes and the like stand before the first concept."""
         label = (self.where(Role.CONCEPT) or self.where(Role.NUMBER))[0]
@@ -195,8 +238,11 @@ class Block:
             s for s in self.order if self.strips[s] is Role.FORM and s not in self.fixed_strips
         ]
         usual_script = Counter(_script(self.body(strip)) for strip in strips[:40])
+        wordy = 2 * sum(_is_varied(self.body(strip)) for strip in strips[:40]) > len(strips[:40])
+        first_field = min(map(self.order.index, self.fields), default=len(self.order))
         leading = True
         for strip in strips:
+            leading &= self.order.index(strip) < first_field
             name, body = self.names[strip], self.body(strip)
             role = heading_role(self.headings[strip] or name)
             values = [cell for cell in body if cell]
@@ -206,10 +252,10 @@ class Block:
                 found = Role.SKIP
             elif not leading and (self.headings[strip] or suffix):
                 own = role if self.headings[strip] else heading_role(suffix)
-                found = own if own in _OF_WORD else Role.EXTRA if own is Role.EXTRA else Role.FORM
+                found = own if own in OF_WORD else Role.EXTRA if own is Role.EXTRA else Role.FORM
             elif role is Role.WEIGHT:
                 found = Role.WEIGHT
-            elif leading and self._is_letters(values, len(strips)):
+            elif (leading or strip in strips[-3:]) and self._is_letters(values, len(strips)):
                 found = Role.LETTERS
             elif leading and role in (Role.CODE, Role.ROOT):
                 found = role if role not in self.strips else Role.EXTRA
@@ -220,6 +266,7 @@ class Block:
                 or (role is Role.NUMBER and name != "N" and leading)
                 or (leading and (not name or name[0] == "#" or "gloss" in name.casefold()))
                 or (leading and role is Role.CONCEPT and plain(name) != "english")
+                or (wordy and (leading or (name and not role)) and _is_no_language(values, leading))
             ):
                 found = Role.EXTRA
             else:
@@ -236,6 +283,7 @@ class Block:
     def _is_letters(self, values: list[str], strips: int) -> bool:
         if self.wanted not in (None, "letters") or (len(values) < 3 and not self.wanted):
             return False
+        values = [re.sub(r"(?<!\S)(\S) ", r"\1", value) for value in values]
         sizes = Counter(len(value) for value in values if re.fullmatch(r"[A-Za-z\d*?.\-]+", value))
         size, count = sizes.most_common(1)[0] if sizes else (0, 0)
         # Unlike words of equal length, such strings nearly all begin with the first class.
@@ -249,13 +297,17 @@ class Block:
     def _content(self) -> Content:
         strips = self.where(Role.FORM)
         labels = {cell.casefold() for s in self.where(Role.CONCEPT) for cell in self.body(s)}
-        if sum(self.names[strip].casefold() in labels for strip in strips) > 0.9 * len(strips):
+        # A triangle without its diagonal lacks one name on each side.
+        matching = sum(self.names[strip].casefold() in labels for strip in strips)
+        if matching > 0.9 * len(strips) or matching == len(strips) - 1 > 1:
             return "distances"
         cells = [cell for strip in strips[:60] for cell in self.body(strip)[:60]]
         corner = {plain(self.names[strip]) for strip in self.where(Role.CONCEPT)}
         if corner & CHARACTER_HEADINGS and gloss_share(list(labels)) < 0.3:
             return "characters"
-        return "characters" if coded_share(cells) > 0.9 else "words"
+        given = [cell.casefold() for cell in cells if not is_blank(cell)]
+        stated = sum(cell in _STATES for cell in given) > 0.4 * len(given)
+        return "characters" if stated or coded_share(cells) > 0.9 else "words"
 
     def skip_footnotes(self, after_gap: list[bool]) -> None:
         """A lone cell is a concept without words only where a concept could stand."""

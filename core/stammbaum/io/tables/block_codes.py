@@ -27,6 +27,16 @@ def find_codes(block: Block) -> Codes:
         if not block.names[strip] and not block.headings[strip] and strip not in block.fixed_strips:
             block.strips[strip] = Role.SKIP
     forms = block.where(Role.FORM)
+    codes = block.where(Role.CODE)
+    before = forms[0] - 1
+    if (
+        len(codes) == len(forms) - 1 > 1
+        and codes[-1] < forms[-1]
+        and before not in block.fixed_strips
+        and block.strips[before] is Role.EXTRA
+        and block.names[before] == block.names[codes[0]]
+    ):
+        block.strips[before] = Role.CODE
     below = _code_lines(block, forms)
     if wanted == "next-row" or (not wanted and len(below) > block.lines.count(Role.DATA) / 6):
         for n in below:
@@ -37,18 +47,27 @@ def find_codes(block: Block) -> Codes:
         return "next-row"
     if Role.LETTERS in block.strips:
         return "letters"
-    if any(strip + 1 in block.where(Role.CODE) for strip in forms[:-1] or forms):
+    if any(strip in block.fields or strip - 1 in (forms[:-1] or forms) for strip in codes):
         return "next-column"
-    return _set_per_row(block, forms) or _glued(block, forms) or "none"
+    if found := _set_per_row(block, forms):
+        return found
+    for strip in codes:
+        block.strips[strip] = Role.EXTRA
+    return _glued(block, forms) or "none"
 
 
 def _holds_codes(block: Block, strip: int) -> bool:
     name, before = block.names[strip], block.names[strip - 1]
     body = block.body(strip)
     unnamed = not name or name == before or heading_role(name) in (Role.CODE, Role.NUMBER)
-    marked = bool(before) and heading_role(name.removeprefix(before).strip()) in (
-        Role.CODE,
-        Role.NUMBER,
+    marked = (
+        bool(before)
+        and name.startswith(before)
+        and heading_role(name.removeprefix(before).strip())
+        in (
+            Role.CODE,
+            Role.NUMBER,
+        )
     )
     if block.strips[strip - 1] is Role.EXTRA or heading_role(block.headings[strip]) is Role.FORM:
         return False
@@ -83,7 +102,9 @@ def _set_per_row(block: Block, forms: list[int]) -> Codes | None:
     rows = list(zip(*map(block.body, forms), strict=True))
     shares = [sum(not is_blank(cell) for cell in row) / len(row) for row in rows]
     repeats = [n for n in range(1, len(rows)) if shares[n] and glosses[n] in ("", glosses[n - 1])]
-    if Role.CODE in block.strips or (Role.ROOT in block.strips and repeats):
+    # With one full line per concept, a number beside it does not make all its words cognate.
+    thin = len(set(glosses)) < 0.95 * len(glosses) or sum(shares) < 0.7 * len(shares)
+    if (Role.CODE in block.strips and thin) or (Role.ROOT in block.strips and repeats):
         return "set-per-row"
     # A synonym stands below another word, whereas a new set fills the gaps above it.
     under = [

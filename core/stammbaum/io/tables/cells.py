@@ -6,10 +6,11 @@ import re
 import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-_YES = {"1", "true", "yes", "y", "x", "+", "wahr", "vrai"}
-_NO = {"", "0", "false", "no", "n", "-", "falsch", "faux"}
+_YES = {"1", "true", "yes", "y", "x", "+", "wahr", "vrai", "ja", "oui", "sí", "sim", "да"}
+_NO = {"", "0", "false", "no", "n", "-", "falsch", "faux", "nein", "non", "não", "нет"}
 #: Missing only in capitals, since `na` is a word in many languages.
 MISSING_WORDS = {"NA", "N/A", "n/a", "XXX", "xxx", "Ø", "#N/A"}
 _NO_LETTER = re.compile(r"[\s?\-–—−‐‑_.*#()\[\]/∅…]+")
@@ -32,11 +33,11 @@ class Code(NamedTuple):
 
 
 def is_yes(text: str) -> bool:
-    return text.casefold() in _YES
+    return whole_number(text).casefold() in _YES
 
 
 def is_no(text: str) -> bool:
-    return text.casefold() in _NO
+    return whole_number(text).casefold() in _NO
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +62,16 @@ def is_code(text: str) -> bool:
 
 def is_number(text: str) -> bool:
     return bool(re.fullmatch(r"#?\d+([.\-]\d+)*[a-z]?[.)]?", text))
+
+
+def is_prose(text: str) -> bool:
+    return not is_code(text) and len(re.findall(r"\S\S+", text)) > 2
+
+
+def likeness(a: str, b: str) -> float:
+    """The share of letter pairs that two words have in common."""
+    one, other = (set(pairwise(f"^{word}")) for word in (a, b))
+    return len(one & other) / len(one | other)
 
 
 def whole_number(text: str) -> str:

@@ -24,6 +24,13 @@ from stammbaum.model.errors import Ambiguous
 #: ASJP puts this before a borrowed word.
 LOAN_PREFIX = "%"
 _SYNONYM_MARKS = (";", ",", "/", "~")
+_MISSING_PHRASE = re.compile(
+    r"[(\[]?(no (data|entry|word|form|response|term)|not (attested|available|found|known|elicited)"
+    r"|unattested|n\. ?[ad]\.|n/[ad]|k\. ?a\.)[)\]]?|[(\[](none|missing|unknown)[)\]]|0",
+    re.IGNORECASE,
+)
+#: These could be a word, but not for several meanings.
+_MISSING_IF_REPEATED = {"x", "xx", "none", "null", "missing", "unknown", "fehlt"}
 _GLOBAL_HEADINGS = {"cogid", "cognatesetid"}
 
 
@@ -54,7 +61,7 @@ def settle(entries: Sequence[Entry], shapes: Sequence[Shape], reading: Reading) 
     if scope == "global" and reading.scope is None:
         uncoded += _placeholders(spread)
     found |= {"loan_marks": loans, "scope": scope}
-    found["zero"] = reading.zero or ("class" if scope == "concept" else "uncoded")
+    found["zero"] = reading.zero or (_zero(spread) if scope == "concept" else "uncoded")
     found["uncoded_marks"] = uncoded if reading.uncoded_marks is None else reading.uncoded_marks
     found["across_files"] = reading.across_files or _across_files(words)
     return reading.model_copy(update=found)
@@ -76,7 +83,18 @@ def _missing_marks(entries: Sequence[Entry]) -> tuple[str, ...]:
         if entry.text in MISSING_WORDS and not is_blank(entry.cells.get("segments", ""))
     }
     words = spoken | ({"NA"} if capitals else set())
-    return tuple(text for text in texts if is_blank(text) and text not in words)
+    stand_ins: dict[str, set[int]] = defaultdict(set)
+    suspects = {text for text in texts if text.casefold() in _MISSING_IF_REPEATED}
+    for entry in entries if suspects else ():
+        if entry.text in suspects and is_no_code(entry.code) and "segments" not in entry.cells:
+            stand_ins[entry.text].add(entry.concept)
+    return tuple(
+        text
+        for text in texts
+        if (is_blank(text) and text not in words)
+        or _MISSING_PHRASE.fullmatch(text)
+        or len(stand_ins.get(text, ())) > 1
+    )
 
 
 def _synonym_marks(entries: Sequence[Entry], shapes: Sequence[Shape]) -> tuple[str, ...]:
@@ -129,6 +147,14 @@ def _scope(spread: dict[str, set[int]], shape: Shape, reading: Reading) -> str:
     rest = others[1:]
     mostly_unique = len(rest) >= max(coded / 2, 15) and len(rest) > 0.5 * sum(rest)
     return "concept" if others[0] > max(1, coded / 3) and not mostly_unique else "global"
+
+
+def _zero(spread: dict[str, set[int]]) -> str:
+    """Counting from 0 puts it beside other codes; unfinished work has it alone in a concept."""
+    zero = spread.get("0", set())
+    coded = set().union(*(found for label, found in spread.items() if label != "0"))
+    beside = len(zero & coded)
+    return "uncoded" if beside < min(len(zero - coded), len(coded) / 3) else "class"
 
 
 def _placeholders(spread: dict[str, set[int]]) -> tuple[str, ...]:

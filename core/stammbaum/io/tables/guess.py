@@ -24,6 +24,8 @@ def guess(sheet: Sheet, reading: Reading) -> Shape:
         return shape
     if headed:
         return headed
+    if reading.layout in (None, "long") and (shape := guess_long.without_headings(sheet, reading)):
+        return shape
     if reading.layout in (None, "long") and (shape := guess_long.by_contents(sheet, reading)):
         return shape
     return guess_wide.guess(sheet, reading)

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable
 from itertools import combinations
 
-from stammbaum.io.tables.cells import is_blank, is_code, is_number
+from stammbaum.io.tables.cells import is_blank, is_code, is_number, is_prose
+from stammbaum.io.tables.code_evidence import groups_like_words
 from stammbaum.io.tables.reading import SENTENCES, Reading, Role
 from stammbaum.io.tables.shape import (
     Shape,
@@ -24,6 +25,7 @@ from stammbaum.model.wordlist import Status, tidy
 _WORD_ROLES = {Role.FORM, Role.ORIGINAL, Role.SEGMENTS}
 _MEANING_ROLES = {Role.CONCEPT, Role.NUMBER}
 _GLOTTOCODE = re.compile(r"[a-z]{4}\d{4}")
+_WORD_CLASSES = {"n", "v", "a", "p", "adj", "adv", "num", "pro", "pron"}
 _SAMPLE = 20_000
 
 
@@ -36,10 +38,17 @@ def by_headings(sheet: Sheet, reading: Reading) -> Shape | None:
             continue
         body = [row for row in sheet.rows[header + 1 : header + _SAMPLE] if filled(row) > 1]
         roles = _heading_roles(headings, body)
-        for column, role in chosen_columns(sheet, reading).items():
-            roles = [Role.EXTRA if old is role else old for old in roles]
-            roles[column] = role
+        fixed = chosen_columns(sheet, reading)
+        roles = [
+            fixed.get(column, Role.EXTRA if role in fixed.values() else role)
+            for column, role in enumerate(roles)
+        ]
         if _is_complete(roles, headings, body, forced=reading.layout == "long"):
+            if Role.LANGUAGE in roles:
+                free = [column for column in range(len(roles)) if column not in fixed]
+                _weigh_codes(roles, headings, body, free)
+                if Role.LANGUAGE not in fixed.values():
+                    _find_dialects(roles, headings, body, free)
             shape = _shape(sheet, reading, roles, header)
             if Role.LANGUAGE in roles or sheet.rows.count(headings) == 1:
                 require_aligned(shape, header)
@@ -65,6 +74,57 @@ def _heading_roles(headings: list[str], body: list[list[str]]) -> list[Role]:
         if role and role not in roles and role is not Role.WEIGHT:
             roles[column] = role
     return roles
+
+
+def _weigh_codes(
+    roles: list[Role], headings: list[str], body: list[list[str]], free: list[int]
+) -> None:
+    """A heading may promise codes that are none, and codes may stand under any heading."""
+    concept = roles.index(Role.CONCEPT if Role.CONCEPT in roles else Role.NUMBER)
+    word = roles.index(next(r for r in (Role.FORM, Role.ORIGINAL, Role.SEGMENTS) if r in roles))
+    for column in free:
+        values = [row[column] for row in body if row[column]]
+        if roles[column] is Role.CODE and values:
+            word_classes = plain(headings[column]) == "class" and all(
+                value.casefold() in _WORD_CLASSES for value in values
+            )
+            if (word_classes and {"n", "v"} <= set(map(str.casefold, values))) or _share(
+                values, is_prose
+            ) > 0.5:
+                roles[column] = Role.EXTRA
+    for column in free:
+        if Role.CODE in roles or Role.PARTS in roles:
+            return
+        unknown = not heading_role(headings[column])
+        if (
+            roles[column] is Role.ROOT
+            or (unknown and _share([row[column] for row in body], is_code) > 0.9)
+        ) and groups_like_words((row[concept], row[word], row[column]) for row in body):
+            roles[column] = Role.CODE
+
+
+def _find_dialects(
+    roles: list[Role], headings: list[str], body: list[list[str]], free: list[int]
+) -> None:
+    """A second column of names counts if it tells apart whole lists of one language."""
+    language = roles.index(Role.LANGUAGE)
+    concept = roles.index(Role.CONCEPT if Role.CONCEPT in roles else Role.NUMBER)
+    for column in free:
+        if roles[column] is Role.EXTRA and heading_role(headings[column]) is Role.LANGUAGE:
+            finer = {(row[language], row[concept], row[column]) for row in body}
+            gain = len(finer) - len({cell[:2] for cell in finer})
+            if gain > len({row[concept] for row in body}) / 2:
+                roles[column] = Role.LANGUAGE
+                return
+
+
+def without_headings(sheet: Sheet, reading: Reading) -> Shape | None:
+    """Glosses and words, and nothing else, are the list of the language that names the file."""
+    rows = [n for n, row in enumerate(sheet.rows) if filled(row) > 1 and not is_remark(row)]
+    gloss, word = sheet.rows[rows[0]][:2]
+    if sheet.width > 2 or heading_role(gloss) or heading_role(word) or not gloss_share([gloss]):
+        return None
+    return _shape(sheet, reading, [Role.CONCEPT, Role.FORM], rows[0], headed=False)
 
 
 def _is_complete(
@@ -129,7 +189,7 @@ def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
             return None
         raise StammbaumError(
             "It is not clear which columns hold the language, the concept and the word. "
-            "Name them, as in --columns A=language B=concept C=form."
+            "Name them, as in --columns A=language,B=concept,C=form."
         )
     languages, concepts = (columns[roles.index(role)] for role in (Role.LANGUAGE, Role.CONCEPT))
     # A heading occurs only once in its column, unlike the languages and concepts below it.

@@ -97,6 +97,10 @@ def _without_titles(sheet: Sheet, used: list[int], fixed: dict[int, Role]) -> li
         )
 
     start = next(n for n in rows if is_heading(sheet.rows[n]))
+    above = [n for n in rows if n < start][-1:]
+    if above and sum(heading_role(cell) is Role.FORM for cell in sheet.rows[start]) > 1:
+        # Names in merged cells stand over their languages' `IPA` and `code`.
+        start = above[0]
     return [n for n in used if n >= start or n in fixed]
 
 

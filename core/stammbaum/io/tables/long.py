@@ -94,10 +94,15 @@ def _extra_names(shape: Shape, headings: list[str]) -> list[tuple[int, str]]:
 
 
 def _labels(shape: Shape, rows: list[list[str]], role: Role) -> list[str]:
-    """A column of names. Where each is given only once, as in merged cells, it runs on."""
-    if role not in shape.columns:
-        return []
-    column = shape.columns.index(role)
+    """The names in a role's columns, such as a language's and its dialect's, put together."""
+    columns = [_run_on(shape, rows, c) for c, found in enumerate(shape.columns) if found is role]
+    if len(columns) == 1:
+        return columns[0]
+    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*columns, strict=True)]
+
+
+def _run_on(shape: Shape, rows: list[list[str]], column: int) -> list[str]:
+    """Where each name is given only once, as in merged cells, it holds for the rows below."""
     labels = [row[column] for row in rows]
     given = [label for label in labels if label]
     if (

@@ -3,21 +3,35 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from stammbaum.io.tables.cells import is_blank, is_spoiled, whole_number
+from stammbaum.io.tables.conventions import is_loan
 from stammbaum.io.tables.entries import Harvest
-from stammbaum.io.tables.vocabulary import plain
+from stammbaum.io.tables.reading import SENTENCES, Content
+from stammbaum.io.tables.sheets import Sheet
+from stammbaum.io.tables.vocabulary import gloss_share, plain
 from stammbaum.model import limits
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix, checked_distances
-from stammbaum.model.errors import StammbaumError
+from stammbaum.model.errors import Ambiguous, StammbaumError
 from stammbaum.model.wordlist import Concept, name_key
+
+_MINUS = {"-", "–", "−"}
 
 
 def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMatrix:
     named = harvest.builder.finish()
+    texts = {entry.text for entry in harvest.entries}
+    if missing is None:
+        # Opposite a plus, a minus is a state. Under glosses, a negative code is a loan.
+        coding = gloss_share([row.name for row in named.concepts.values()]) > 0.5
+        loans = {text for text in texts if coding and is_loan(text)}
+        harvest.notes += ["Negative codes mark loans, which count as missing."] * bool(loans)
+        blank = {text for text in texts if is_blank(text)} - (_MINUS if "+" in texts else set())
+        missing = (*blank, *map(whole_number, loans), "?")
     cells = []
     for entry in harvest.entries:
         if is_spoiled(entry.text):
@@ -31,7 +45,7 @@ def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMa
             else [entry.text]
         )
         for state in dict.fromkeys(map(whole_number, states)):
-            if state and not (is_blank(state) if missing is None else state in missing):
+            if state and state not in missing:
                 cells.append((entry.language - 1, entry.concept - 1, state))
     return CharacterMatrix.from_cells(
         tuple(language.name for language in named.languages.values()),
@@ -50,7 +64,25 @@ def _character(row: Concept) -> Character:
     return Character(row.name, weight=weight, kind=facts.get("chartype") or facts.get("type", ""))
 
 
-def distances(harvest: Harvest) -> DistanceMatrix:
+def with_headings(sheet: Sheet) -> Sheet:
+    """Survey reports print a triangle of percentages with the names down its diagonal."""
+    rows = [row for row in sheet.rows[: sheet.width + 20] if any(row)][-sheet.width :]
+    if len(rows) != sheet.width or len(rows) < 3 or any(map(any, sheet.rows[sheet.width + 20 :])):
+        return sheet
+    for place, row in enumerate(rows):
+        is_text = [np.isnan(_number(cell)) for cell in row[: place + 1]]
+        if any(row[place + 1 :]) or not row[place] or is_text != [False] * place + [True]:
+            return sheet
+    names = [row[place] for place, row in enumerate(rows)]
+    table = [["", *names], *([row[place], *row[:place]] for place, row in enumerate(rows))]
+    return replace(
+        Sheet.padded(sheet.file, sheet.name, table),
+        separator=sheet.separator,
+        encoding=sheet.encoding,
+    )
+
+
+def distances(harvest: Harvest, chosen: Content | None) -> DistanceMatrix:
     """Percentages or shares of similarity, known by their diagonal, become distances."""
     builder = harvest.builder
     listed = [row.name for row in builder.languages.values()]
@@ -68,13 +100,11 @@ def distances(harvest: Harvest) -> DistanceMatrix:
                 where = entry.sheet.place(entry.row, entry.column)
                 raise StammbaumError(f"‘{entry.text}’ is not a number.", place=where)
     diagonal = set(values.diagonal()[~np.isnan(values.diagonal())])
-    if not diagonal:
-        raise StammbaumError(
-            "These could be distances or similarities. Fill the diagonal with 0 for distances, "
-            "or with 1 or 100 for similarities."
-        )
-    if diagonal in ({1}, {100}):
-        values = 1 - values / diagonal.pop()
+    if not diagonal and not chosen:
+        answers = {kind: SENTENCES["content"][kind] for kind in ("distances", "similarities")}
+        raise Ambiguous("Are these distances or similarities?", "content", answers)
+    if diagonal in ({1}, {100}) or chosen == "similarities":
+        values = 1 - values / (100 if (values > 1).any() else 1)
         harvest.notes.append("The table holds similarities; each distance is one minus the share.")
     return checked_distances(tuple(names.values()), values)
 

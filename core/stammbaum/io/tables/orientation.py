@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from stammbaum.io.tables.cells import is_blank, is_code
+from stammbaum.io.tables.cells import is_blank, is_code, likeness
 from stammbaum.io.tables.reading import Layout, Role
 from stammbaum.io.tables.vocabulary import gloss_share, heading_role, is_gloss_list
 from stammbaum.model.errors import Ambiguous
@@ -36,7 +36,7 @@ def orientation(rows: list[list[str]], blocks: list[list[list[str]]]) -> Layout:
         _lead(along - down, 0.08) if along and down else 0,
         (Role.CONCEPT in corner) - (Role.LANGUAGE in corner),
         (size >= 3) - (size <= 1 / 3),
-        set(top) <= set(side),
+        len(set(top) - set(side)) <= (len(top) > 2),
     )
     for lead in evidence:
         if lead:
@@ -56,6 +56,6 @@ def _resemblance(lines: Iterable[Sequence[str]]) -> float:
     """How alike neighbouring words are. Words of one meaning are more alike than one language's."""
     scores = []
     for line in lines:
-        words = [set(pairwise(f"^{c}")) for c in line if not is_blank(c) and not is_code(c)]
-        scores += [len(a & b) / len(a | b) for a, b in pairwise(words)]
+        words = [cell for cell in line if not is_blank(cell) and not is_code(cell)]
+        scores += [likeness(a, b) for a, b in pairwise(words)]
     return sum(scores) / len(scores) + 1e-9 if len(scores) >= 12 else 0.0

@@ -34,15 +34,15 @@ class Seen:
 
 def read(sheets: list[Sheet], chosen: Reading, run: Run, seen: Seen) -> Dataset:
     reading = _with_stored_options(sheets, chosen)
-    seen.sheets = sheets = [sheet for sheet in sheets if sheet.name != READING_SHEET]
+    seen.sheets = sheets = [matrices.with_headings(s) for s in sheets if s.name != READING_SHEET]
     shapes, code_shapes = _choose(list(_shapes(sheets, reading, run)), reading, run)
     seen.shapes = shapes
     first, harvest = shapes[0], _gather(shapes, run)
     parts: dict[str, Any]
     if first.content == "characters":
         parts = {"characters": matrices.characters(harvest, reading.missing_marks)}
-    elif first.content == "distances":
-        parts = {"distances": matrices.distances(harvest)}
+    elif first.content in ("distances", "similarities"):
+        parts = {"distances": matrices.distances(harvest, reading.content)}
     else:
         if first.codes == "glued":
             harvest.entries = list(map(unglued, harvest.entries))

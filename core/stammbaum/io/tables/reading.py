@@ -42,7 +42,7 @@ class Role(StrEnum):
 
 
 Layout = Literal["long", "languages-in-columns", "languages-in-rows", "varieties"]
-Content = Literal["words", "characters", "distances"]
+Content = Literal["words", "characters", "distances", "similarities"]
 Codes = Literal[
     "none", "column", "next-column", "next-row", "set-per-row", "letters", "glued", "sheet"
 ]
@@ -59,6 +59,7 @@ SENTENCES: dict[str, dict[str, str]] = {
         "words": "The cells are words",
         "characters": "The cells are character states",
         "distances": "The cells are distances",
+        "similarities": "The cells are shares or percentages of similarity",
     },
     "codes": {
         "none": "There are no cognate codes",

@@ -20,11 +20,12 @@ _HEADINGS = {
     "significado glosa concepto conceito значение",
     Role.NUMBER: "itemnumber itemno conceptnumber number no nr num n item # nº № conceptid",
     Role.FORM: "form ipa transcription word counterpart phonetic phonemic lexeme reflex forms "
-    "words response wordform orthography wort mot forme forma palabra palavra слово форма",
+    "words response wordform orthography orthographic orth spelling "
+    "wort mot forme forma palabra palavra слово форма",
     Role.ORIGINAL: "value entry original",
     Role.SEGMENTS: "tokens segments ipatokens",
     Role.CODE: "cogid cognatesetid cognateset cognateclass cognateid cognacy cognate cognates cog "
-    "cognatecode cognategroup cogset set class code codes cc",
+    "cognatecode cognategroup cogset kognat kognaten cognat cognado когнат set class code codes cc",
     Role.PARTS: "cogids partialid partialids partialcognates",
     Role.ALIGNMENT: "alignment alm",
     Role.ROOT: "root protoform etymon reconstruction",
@@ -33,14 +34,15 @@ _HEADINGS = {
     Role.DOUBT: "doubt doubtful uncertain",
     Role.EXCLUDED: "excluded exclude",
     Role.MACHINE: "machinecoded",
-    Role.COMMENT: "note comment notes comments remark remarks",
+    Role.COMMENT: "note comment notes comments remark remarks bemerkung bemerkungen anmerkung "
+    "anmerkungen kommentar remarque remarques commentaire notas comentario примечание",
     Role.GLOTTOCODE: "glottocode glottolog",
     Role.GROUP: "subgroup group branch clade family",
     Role.WEIGHT: "weight weights",
     Role.EXTRA: "source sources reference references page pos partofspeech wordclass category "
     "domain semanticdomain semanticfield field type chartype concepticon concepticonid "
     "concepticongloss iso isocode iso6393 latitude longitude lat lon long date speaker location "
-    "definition description wlsfam wlsgen hh pop wcode",
+    "tone tones definition description wlsfam wlsgen hh pop wcode",
 }
 _RANKED = {
     heading: (role, rank)

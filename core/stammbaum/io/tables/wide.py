@@ -9,13 +9,12 @@ from itertools import pairwise
 from stammbaum.io.builder import described
 from stammbaum.io.tables.cells import is_blank, whole_number
 from stammbaum.io.tables.entries import Entry, Harvest
+from stammbaum.io.tables.fields import OF_WORD, fields_of
 from stammbaum.io.tables.reading import Role
 from stammbaum.io.tables.shape import Shape
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import NO_EXTRA, name_key
-
-_OF_WORD = (Role.CODE, Role.SEGMENTS, Role.COMMENT, Role.LOAN, Role.DOUBT, Role.ALIGNMENT)
 
 
 def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
@@ -38,6 +37,11 @@ class _Block:
         if not named:
             raise StammbaumError("No row or column is marked as the languages' names.")
         self.names = named[0]
+        strips = [s for s, role in self.strips.items() if role is Role.FORM or role in OF_WORD]
+        self.fields = fields_of(
+            {strip: self.cell(self.names, strip) for strip in strips},
+            {s: self.cell(n, s) for n in _having(self.lines, Role.HEADER) for s in strips},
+        )
 
     def place(self, line: int, strip: int) -> tuple[int, int]:
         return (line, strip) if self.across else (strip, line)
@@ -86,7 +90,8 @@ class _Block:
         ]
         for strip in self.by_role.get(Role.FORM, ()):
             # A name in a merged cell stands over the first of its columns only.
-            name = self.cell(self.names, strip) or name
+            field = self.fields.get(strip)
+            name = field.language if field else self.cell(self.names, strip) or name
             if not self.cell(self.names, strip) and not any(
                 self.cell(n, strip) for n in self.lines
             ):
@@ -111,14 +116,30 @@ class _Block:
         return languages
 
     def _beside(self) -> dict[int, list[tuple[Role, int]]]:
-        """For each strip of words, the strips after it that say more about them."""
-        beside: dict[int, list[tuple[Role, int]]] = {}
-        latest: list[tuple[Role, int]] = []
+        """For each strip of words, those that say more about them: by heading, else by place."""
+        forms, codes = (self.by_role.get(role, []) for role in (Role.FORM, Role.CODE))
+        beside: dict[int, list[tuple[Role, int]]] = {strip: [] for strip in forms}
+        names = {s: name_key(self.cell(self.names, s)) for s in self.strips}
+        names |= {strip: name_key(field.language) for strip, field in self.fields.items()}
+        named = {names[strip]: strip for strip in reversed(forms)}
+        codes_first = len(codes) == len(forms) and all(s - 1 in codes for s in forms)
+        latest = None
         for strip, role in self.strips.items():
             if role is Role.FORM:
-                beside[strip] = latest = []
-            elif role in _OF_WORD:
-                latest.append((role, strip))
+                latest = strip
+            elif role in OF_WORD:
+                owner = strip + 1 if codes_first and role is Role.CODE else latest
+                if strip in self.fields and (owner is None or names[owner] != names[strip]):
+                    # A shortened name is understood only right beside its words.
+                    owner = named.get(
+                        names[strip], owner if owner in (strip - 1, strip + 1) else None
+                    )
+                if owner is not None:
+                    beside[owner].append((role, strip))
+                elif strip in self.fields:
+                    place = self.shape.sheet.place(*self.place(self.names, strip))
+                    language = self.fields[strip].language
+                    raise StammbaumError(f"No words are headed ‘{language}’.", place=place)
         return beside
 
     def _concepts(self, languages: dict[int, int]) -> Iterator[tuple[int, int]]:

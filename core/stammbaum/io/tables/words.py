@@ -30,6 +30,29 @@ from stammbaum.model.wordlist import NO_EXTRA, tidy
 from stammbaum.phonetics.segments import tokens
 
 _SPELLING = re.compile(r"(.*\S)\s*\{([^{}]*)\}")
+#: Each flag, with what people write in its column to say that it does not apply.
+_FLAGS = {
+    "loan": r"inherited|native|erbwort|(\d\. )?(no|not|very little) .*",
+    "doubt": r"certain|sure|secure|clear|sicher|no doubt",
+    "excluded": r"included?|keep",
+    "machine": r"hand|human|manual",
+}
+
+
+def _denials(entries: Sequence[Entry], flag: str) -> set[str]:
+    """In a column that is filled throughout, the usual value is the unmarked one."""
+    values = Counter(entry.cells[flag] for entry in entries if flag in entry.cells)
+    return {
+        value
+        for value, count in values.items()
+        if re.fullmatch(_FLAGS[flag], value, re.IGNORECASE)
+        or is_blank(value.replace("?", "!"))
+        or (
+            values.total() > 0.9 * len(entries) > 9
+            and count > len(entries) / 2
+            and not is_yes(value)
+        )
+    }
 
 
 def unglued(entry: Entry) -> Entry:
@@ -51,6 +74,7 @@ class WordMaker:
         self.missing = {"", *(reading.missing_marks or ())}
         self.loans = set(reading.loan_marks or ())
         self.uncoded = {*(reading.uncoded_marks or ()), *("0" if reading.zero == "uncoded" else "")}
+        self._denials = {flag: _denials(harvest.entries, flag) for flag in _FLAGS}
         self._links: list[tuple[int, str, str]] = []
         # Starling gives a word's spelling in braces after it.
         sheets = {entry.sheet for entry in harvest.entries}
@@ -146,8 +170,9 @@ class WordMaker:
                 fields["key"] = cell if "status" in cells else whole_number(cell)
             elif role == "comment":
                 fields[role] = cell
-            elif role in ("loan", "doubt", "excluded", "machine") and not is_no(cell):
-                fields[role] = True
+            elif role in _FLAGS and not is_no(cell):
+                if cell not in self._denials[role]:
+                    fields[role] = True
                 extra |= {} if is_yes(cell) else {role.title(): cell}
         original = cells.get("original", entry.text)
         word = self.builder.word(
