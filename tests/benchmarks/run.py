@@ -103,10 +103,10 @@ def cognates(folder):
     source, out = DATA / "wordlists/dev/data-ie-42-208.tsv", folder / "coded.tsv"
     for method in ("auto", "lexstat", "svm", "sca"):
         figure = command(*PROGRAM, "cognates", source, "--method", method, "-o", out)
-        report(
-            f"Cognates, {source.name}, {method}",
-            f"{figure}, F {stammbaum.score(source, out)['f']:.3f}",
-        )
+        # The trained methods have seen this family, so their scores would flatter them.
+        if method in ("lexstat", "sca"):
+            figure += f", F {stammbaum.score(source, out)['f']:.3f}"
+        report(f"Cognates, {source.name}, {method}", figure)
     script = f"""from lingpy import LexStat
 lex = LexStat("{source}")
 lex.get_scorer(runs=1000)

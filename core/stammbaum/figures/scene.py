@@ -102,7 +102,7 @@ def fitted(drawing: Drawing, lettering: Lettering, size: tuple[float, float]) ->
         scale = np.array([max(room.min(), 1e-9), row])
         return Frame(size, scale, (line, (size[1] - 2 * line - row * extent[1]) / 2) - low * scale)
     margin = (
-        min(np.quantile(lettering.widths, 0.8) + 1.5 * line, size[0] / 5),
+        min(np.quantile(lettering.widths, 0.9) + 2 * line, size[0] / 5),
         min(3 * line, size[1] / 6),
     )
     scale = np.full(2, ((np.array(size) - 2 * np.array(margin)) / extent).min())

@@ -164,7 +164,7 @@ class ConceptView(QFrame):
     def _fit_sounds(self) -> None:
         words = self.session.project.words_of(self.model.concept or 0)
         longest = max((len(self.model.alignments.sounds(word)) for word in words), default=0)
-        self.table.setColumnWidth(SOUNDS, max(180, SOUND_WIDTH * min(longest, 60) + 12))
+        self.table.setColumnWidth(SOUNDS, max(120, SOUND_WIDTH * min(longest, 60) + 12))
 
     def _selected(self) -> list[Word]:
         return [word for place in self.table.selected_rows() if (word := self.model.word(place))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -135,8 +136,8 @@ class Preview(QDialog):
 
     def _add_marks(self, name: str) -> QLineEdit:
         field, line = Reading.model_fields[name], QLineEdit(placeholderText="none")
-        line.setToolTip(f"{field.description} Separate them with spaces.")
-        line.textEdited.connect(lambda text: self.choose(name, text.split()))
+        line.setToolTip(f'{field.description} Separate them with spaces, as in: ? "no data"')
+        line.textEdited.connect(lambda text: self.choose(name, _marks_in(text)))
         self._form.addRow(f"{field.title}", line)
         return line
 
@@ -212,7 +213,8 @@ class Preview(QDialog):
             box.setCurrentIndex(box.findData(reading.get(name)))
         for name, line in self.marks.items():
             if not line.hasFocus():
-                line.setText("  ".join(reading.get(name, ())))
+                marks = (f'"{mark}"' if " " in mark else mark for mark in reading.get(name, ()))
+                line.setText("  ".join(marks))
         words = reading.get("content", "words") == "words"
         coded, is_text = (
             words and reading.get("codes") != "none",
@@ -246,3 +248,7 @@ def _sample(data: Dataset) -> list[tuple[str, ...]]:
         )
         for word in islice(wordlist.words.values(), 5000)
     ]
+
+
+def _marks_in(text: str) -> list[str]:
+    return [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', text)]

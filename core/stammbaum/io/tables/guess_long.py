@@ -95,7 +95,8 @@ def _weigh_codes(
     for column in free:
         if Role.CODE in roles or Role.PARTS in roles:
             return
-        unknown = not heading_role(headings[column])
+        # Tones go with cognates too, where they correspond regularly.
+        unknown = not heading_role(headings[column]) and "ton" not in plain(headings[column])
         if (
             roles[column] is Role.ROOT
             or (unknown and _share([row[column] for row in body], is_code) > 0.9)
