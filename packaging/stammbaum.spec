@@ -6,8 +6,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 ROOT = Path(SPECPATH).parent
 DATA_PACKAGES = ("stammbaum_resources", "chardet", "linse", "pycldf", "csvw", "language_tags")
-# Development tools that libraries import if they can. readline, LingPy and SplitsPy are GPL.
-UNWANTED = ["readline", "tkinter", "lingpy", "splitspy", "scipy", "matplotlib", "pytest", "mypy", "hypothesis", "PIL", "setuptools"]
+# Development tools that libraries import if they can. readline, LingPy, igraph and SplitsPy are GPL.
+UNWANTED = ["readline", "tkinter", "lingpy", "igraph", "splitspy", "scipy", "matplotlib", "pytest", "mypy", "hypothesis", "PIL", "setuptools"]
 
 analysis = Analysis(
     [str(ROOT / "app/stammbaum_app/__main__.py")],

@@ -7,6 +7,7 @@ from stammbaum.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from stammbaum.api import (
+        check,
         coded,
         cognates,
         convert,
@@ -25,6 +26,7 @@ __all__ = [
     "Ambiguous",
     "StammbaumError",
     "__version__",
+    "check",
     "coded",
     "cognates",
     "convert",

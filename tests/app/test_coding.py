@@ -104,13 +104,15 @@ def test_a_project_from_nothing(user, monkeypatch):
     ):
         monkeypatch.setattr(QInputDialog, "getMultiLineText", lambda *_, names=names: (names, True))
         adder.trigger()
+    assert user.workspace.grid.isVisible()
+    user.press("Ctrl+1")
     assert [user.view.model.text(row, SET) for row in (0, 1)] == ["unknown"] * 2
     for form in ("lima", "rima"):
         user.press("F2")
         user.type(form)
         user.press("Return", "1")
     assert letters(user) == "AA"
-    user.press("Ctrl+3", "Down", "Ctrl+Del")
+    user.press("Ctrl+4", "Down", "Ctrl+Del")
     assert len(user.session.wordlist.languages) == len(user.session.wordlist.words) == 1
     user.workspace.concepts.remove.trigger()
     assert user.view.title.text() == "water"
@@ -118,7 +120,7 @@ def test_a_project_from_nothing(user, monkeypatch):
 
 
 def test_the_word_table_filters_sorts_edits_and_leads_back(coder):
-    coder.press("Ctrl+2", "Ctrl+F")
+    coder.press("Ctrl+3", "Ctrl+F")
     words = coder.workspace.words
     words.search.setText("CORAC\u0327")
     coder.settle()

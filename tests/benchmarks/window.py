@@ -71,7 +71,7 @@ step(
     lambda: window.workspace.analyses.refresh(window.workspace.results.page.number),
 )
 step("a split's evidence listed", lambda: window.workspace.results.page.select_split(40))
-step("word table shown", lambda: window.workspace.show_tab(1))
+step("word table shown", lambda: window.workspace.show_tab(2))
 step(
     "word table sorted",
     lambda: window.workspace.words.table.sortByColumn(2, Qt.SortOrder.AscendingOrder),

@@ -37,6 +37,7 @@ def assert_does_its_job(program, folder):
     home = {"STAMMBAUM_HOME": str(folder / "home")}
     call(program, "convert", "cldf", "words.xlsx", "--wide", cwd=folder, **home)
     call(program, "network", "words.xlsx", "-o", "a.stammbaum", cwd=folder, **home)
+    assert "COGID" in call(program, "cognates", "words.xlsx", cwd=folder, **home)
     call(program, "draw", "a.stammbaum", "-o", "a.pdf", cwd=folder, **home)
     assert "Lithuanian" in pypdf.PdfReader(folder / "a.pdf").pages[0].extract_text()
     elsewhere = call(

@@ -12,12 +12,13 @@ from PySide6.QtWidgets import QMenu, QToolBar
 
 from stammbaum.methods import COMMANDS, METHODS, Method
 from stammbaum.model.version import VERSION
+from stammbaum.project.edits import STANDARD_LISTS
 from stammbaum_app.render import theme
 from stammbaum_app.state import preferences
 from stammbaum_app.state.table_model import plain_tip
 from stammbaum_app.views.settings_form import SettingsForm
 from stammbaum_app.views.widgets import Keys, action, message, no_mnemonic
-from stammbaum_app.views.workspace import Workspace
+from stammbaum_app.views.workspace import TABS, Workspace
 
 if TYPE_CHECKING:
     from stammbaum_app.views.window import Window
@@ -115,6 +116,9 @@ class Menus(QObject):
         menu.addSeparator()
         add("Add &Languages…", lambda w: w.languages.add.trigger())
         add("Add &Concepts…", lambda w: w.concepts.add.trigger())
+        lists = menu.addMenu("Add a &Standard List")
+        for title in STANDARD_LISTS:
+            self._add_for_project(lists, title, partial(Workspace.add_standard_list, title=title))
         add("Re&name Concept", Workspace.rename_concept)
         add("Re&move Concept", lambda w: w.concepts.remove.trigger())
 
@@ -137,7 +141,7 @@ class Menus(QObject):
                 self._methods[self._add_for_project(menu, f"{method.title}…", form)] = method
 
     def _fill_view(self, menu: QMenu) -> None:
-        for place, name in enumerate(("Concept", "Words", "Languages")):
+        for place, name in enumerate(TABS):
             self._add_for_project(
                 menu, f"&{name}", partial(Workspace.show_tab, place=place), f"Ctrl+{place + 1}"
             )

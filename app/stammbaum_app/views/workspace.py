@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
+    QMenu,
     QSplitter,
     QStackedWidget,
     QTabWidget,
@@ -16,14 +19,19 @@ from stammbaum.api.describe import counts
 from stammbaum.methods import Method
 from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Status
+from stammbaum.project import edits
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
+from stammbaum_app.views.coding.checks_view import ChecksView
 from stammbaum_app.views.coding.concept_view import ConceptView
+from stammbaum_app.views.coding.grid import Grid
 from stammbaum_app.views.coding.names import ConceptList, LanguageTable
 from stammbaum_app.views.coding.word_table import WordTable
 from stammbaum_app.views.figures.results_tabs import ResultsTabs
-from stammbaum_app.views.widgets import button, column, label, panel, row
+from stammbaum_app.views.widgets import action, button, column, label, panel, row
+
+TABS = ("Concept", "Grid", "Words", "Languages", "Checks")
 
 
 class Workspace(QMainWindow):
@@ -35,6 +43,7 @@ class Workspace(QMainWindow):
         self.session, self.analyses = session, Analyses(session)
         self.concepts, self.concept_view = ConceptList(session), ConceptView(session)
         self.words, self.languages = WordTable(session), LanguageTable(session)
+        self.grid, self.checks = Grid(session), ChecksView(session)
         self._coding = QSplitter(childrenCollapsible=False)
         self._coding.addWidget(self.concepts)
         self._coding.addWidget(self.concept_view)
@@ -45,11 +54,8 @@ class Workspace(QMainWindow):
         self._concept_tab.addWidget(self._coding)
         self._concept_tab.addWidget(self._empty_page())
         self.tabs = QTabWidget(documentMode=True)
-        for page, name in (
-            (self._concept_tab, "Concept"),
-            (self.words, "Words"),
-            (self.languages, "Languages"),
-        ):
+        pages = (self._concept_tab, self.grid, self.words, self.languages, self.checks)
+        for page, name in zip(pages, TABS, strict=True):
             self.tabs.addTab(page, name)
         self.setCentralWidget(self.tabs)
 
@@ -73,11 +79,16 @@ class Workspace(QMainWindow):
     def _empty_page(self) -> QWidget:
         self._empty_title, self._empty_text = label(role="heading"), label(role="muted", wrap=True)
         self._empty_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        lists = button("Add a Standard List", lambda: None)
+        lists.setMenu(QMenu(self))
+        for title in edits.STANDARD_LISTS:
+            lists.menu().addAction(action(self, title, partial(self.add_standard_list, title)))
         self._adders = panel(
             row(
                 None,
                 button("Add Languages…", self.languages.add.trigger),
                 button("Add Concepts…", self.concepts.add.trigger),
+                lists,
                 None,
             )
         )
@@ -111,6 +122,8 @@ class Workspace(QMainWindow):
             self._empty_text.setText(
                 "Add both, and then type the words. Or use File ▸ Import to bring in a wordlist."
             )
+        elif not was_ready and not data.wordlist.words and self.isVisible():
+            self.show_tab(TABS.index("Grid"))
         elif not was_ready:
             self.concept_view.setFocus()
 
@@ -126,7 +139,7 @@ class Workspace(QMainWindow):
             words = self.session.selected_words()
             self.session.concept = words[0].concept if words else self.session.concept
             self.session.moved.emit()
-        (self.concept_view, self.words, self.languages)[place].setFocus()
+        (self.tabs.currentWidget() if place else self.concept_view).setFocus()
 
     def _show_figures(self) -> None:
         if self.dock.isHidden():
@@ -142,6 +155,9 @@ class Workspace(QMainWindow):
         words = self.session.wordlist.words.values()
         gaps = method.command == "cognates" and any(word.status is Status.UNCODED for word in words)
         self.analyses.run(method, {"complete": True} if gaps else {})
+
+    def add_standard_list(self, title: str) -> None:
+        self.session.edit(edits.add_standard_list, self.session.project, title)
 
     def export_figure(self) -> None:
         if self.results.page:
@@ -172,9 +188,11 @@ class Workspace(QMainWindow):
 
     def _show_words(self, languages: frozenset[str]) -> None:
         self.words.show_languages(languages)
-        self.show_tab(1)
+        self.show_tab(TABS.index("Words"))
 
     def search(self) -> None:
-        box = self.words.search if self.tabs.currentWidget() is self.words else self.concepts.search
+        if self.tabs.currentIndex():
+            self.show_tab(TABS.index("Words"))
+        box = self.words.search if self.tabs.currentIndex() else self.concepts.search
         box.setFocus()
         box.selectAll()

@@ -1,5 +1,6 @@
 """The functions behind both `import stammbaum` and the command line."""
 
+from stammbaum.api.checking import check
 from stammbaum.api.coding import coded, score
 from stammbaum.api.compute import cognates, distances, network, tree
 from stammbaum.api.describe import info
@@ -8,6 +9,7 @@ from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
 
 __all__ = [
+    "check",
     "coded",
     "cognates",
     "convert",

@@ -17,6 +17,7 @@ from stammbaum.io.tables.reading import Reading
 from stammbaum.io.write import PROGRAMS, render
 from stammbaum.methods import COMMANDS, METHODS
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.errors import counted
 from stammbaum.model.run import DEFAULT_SEED, Run
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -57,6 +58,12 @@ def add_all(commands: Commands) -> None:
     parser = _add(commands, "import", "add a file to a project, keeping its coding", project=True)
     parser.add_argument("--dry-run", action="store_true", help="only show the differences")
     parser.set_defaults(run=_import)
+
+    parser = _add(
+        commands, "check", "list look-alike letters, duplicates, unknown symbols and gaps"
+    )
+    parser.add_argument("--repaired", metavar="OUT", help="write a copy with the suggested repairs")
+    parser.set_defaults(run=_check)
 
     about_score = "B-cubed precision, recall and F of one coding against another"
     parser = commands.add_parser("score", help=about_score, description=about_score + ".")
@@ -192,6 +199,17 @@ def _import(arguments: argparse.Namespace) -> None:
     if not found:
         print("The project already has everything in this file.")
     return None
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    findings = api.check(_read(arguments), repaired=arguments.repaired)
+    if arguments.json:
+        return print_json({"findings": findings})
+    for found in findings:
+        where = ", ".join(filter(None, (found["language"], found["concept"], found["text"])))
+        repair = "" if found["repair"] is None else f" → {found['repair'] or '(remove)'}"
+        print(f"{where}: {found['problem']}{repair}")
+    return say(counted(len(findings), "finding") + ".")
 
 
 def _score(arguments: argparse.Namespace) -> None:

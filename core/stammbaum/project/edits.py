@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 
 from stammbaum.model.dataset import Dataset
@@ -24,6 +25,7 @@ from stammbaum.project.store import Change
 
 Kind = Literal["language", "concept"]
 Flag = Literal["loan", "doubt", "excluded"]
+STANDARD_LISTS = ("Swadesh 100", "Swadesh 207", "Leipzig-Jakarta")
 _FLAG_NAMES = {"loan": "borrowed", "doubt": "doubtful", "excluded": "excluded"}
 
 
@@ -172,6 +174,13 @@ def add_names(project: Project, kind: Kind, names: Sequence[str]) -> Edit:
     rows = [make(number, name) for number, name in enumerate(names, project.next_id(kind))]
     what = f"{kind} {names[0]}" if len(names) == 1 else counted(len(names), kind)
     return Edit(f"Add {what}", [_added(kind, row) for row in rows])
+
+
+def add_standard_list(project: Project, title: str) -> Edit:
+    """Those of its concepts that the project does not have yet."""
+    taken = {name_key(row.name) for row in project.wordlist.concepts.values()}
+    text = files("stammbaum_resources").joinpath("concepts", f"{title}.txt").read_text("utf-8")
+    return add_names(project, "concept", [n for n in text.split("\n") if name_key(n) not in taken])
 
 
 def rename(project: Project, kind: Kind, number: int, name: str) -> Edit:
