@@ -134,3 +134,18 @@ def test_the_figure_follows_the_theme(tree):
                 tree.page.canvas.grab().toImage().pixelColor(2, 2).name() == colours.base
             )
         )
+
+
+def test_a_distance_leads_to_its_words_and_follows_an_edit(coder):
+    coder.window.menus.quick["distances"].trigger()
+    coder.settle()
+    page = coder.page
+    coder.click_row(page.table, 1)
+    before = page.pair_summary.text()
+    assert before.startswith(f"German and English: {1 - float(page.model.text(1, 0)):.1%} cognate")
+    coder.click_row(page.words, 2)
+    assert [word.form for word in coder.session.selected_words()] == ["we", "wir"]
+    coder.press("U")
+    coder.settle()
+    assert page.pair.text(2, 3) == "different"
+    assert page.pair_summary.text() != before

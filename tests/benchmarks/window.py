@@ -71,6 +71,8 @@ step(
     lambda: window.workspace.analyses.refresh(window.workspace.results.page.number),
 )
 step("a split's evidence listed", lambda: window.workspace.results.page.select_split(40))
+step("grid shown", lambda: window.workspace.show_tab(1))
+step("a grid cell typed over", lambda: window.workspace.grid.model.fill({(0, 0): "new"}))
 step("word table shown", lambda: window.workspace.show_tab(2))
 step(
     "word table sorted",

@@ -158,3 +158,29 @@ def test_a_language_without_coding_is_named_and_a_pair_without_overlap_is_refuse
         stammbaum.distances(made(*rows, ("C", "y", "d", 1), ("B", "y", "e", 1)))
     with pytest.raises(StammbaumError, match="At least 3 languages"):
         stammbaum.tree(made(*rows))
+
+
+def test_a_pair_lists_the_papers_words(file):
+    found = stammbaum.pair(file(TABLE), "french", "Russian")
+    assert [m["verdict"] for m in found["meanings"]] == [
+        "different",
+        "not counted",
+        "different",
+        "cognate",
+        "cognate",
+    ]
+    assert found["summary"] == "French and Russian: 50.0% cognate, 2 of 4 meanings."
+    with pytest.raises(StammbaumError, match="no language ‘Welsh’"):
+        stammbaum.pair(file(TABLE), "French", "Welsh")
+
+
+@pytest.mark.parametrize("distance", ["cognate", "levenshtein"])
+@pytest.mark.parametrize("settings", [{}, {"loans": "missing", "synonyms": "mean"}])
+def test_a_pair_adds_up_to_its_distance(shared, distance, settings):
+    data = stammbaum.read(shared / "as-saved/aslian.xls")
+    matrix = stammbaum.distances(data, distance, **settings).value
+    for a, b in [(0, 1), (5, 20), (31, 7)]:
+        names = matrix.languages[a], matrix.languages[b]
+        found = stammbaum.pair(data, *names, distance=distance, **settings)
+        assert 1 - found["alike"] == pytest.approx(matrix.values[a, b])
+        assert found["compared"] == matrix.denominators[a, b]

@@ -2,6 +2,7 @@
 
 from stammbaum.api.checking import check
 from stammbaum.api.coding import coded, score
+from stammbaum.api.comparing import pair
 from stammbaum.api.compute import cognates, distances, network, tree
 from stammbaum.api.describe import info
 from stammbaum.api.drawing import draw
@@ -19,6 +20,7 @@ __all__ = [
     "import_into",
     "info",
     "network",
+    "pair",
     "read",
     "score",
     "tree",

@@ -16,6 +16,7 @@ from stammbaum.cli.options import add_fields, given
 from stammbaum.io.tables.reading import Reading
 from stammbaum.io.write import PROGRAMS, render
 from stammbaum.methods import COMMANDS, METHODS
+from stammbaum.methods.settings import DistanceSettings
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import counted
 from stammbaum.model.run import DEFAULT_SEED, Run
@@ -24,6 +25,9 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 _FILE = "a project, wordlist, CLDF dataset, matrix or tree file; several files are read as one"
 _SHOWN = 20
+_PAIR_SETTINGS = {
+    name: field for name, field in DistanceSettings.model_fields.items() if name != "correction"
+}
 
 
 def say(message: str) -> None:
@@ -64,6 +68,12 @@ def add_all(commands: Commands) -> None:
     )
     parser.add_argument("--repaired", metavar="OUT", help="write a copy with the suggested repairs")
     parser.set_defaults(run=_check)
+
+    parser = _add(commands, "pair", "list the words behind the distance between two languages")
+    parser.add_argument("first", metavar="LANGUAGE")
+    parser.add_argument("second", metavar="LANGUAGE")
+    add_fields(parser.add_argument_group("settings"), _PAIR_SETTINGS)
+    parser.set_defaults(run=_pair)
 
     about_score = "B-cubed precision, recall and F of one coding against another"
     parser = commands.add_parser("score", help=about_score, description=about_score + ".")
@@ -210,6 +220,16 @@ def _check(arguments: argparse.Namespace) -> None:
         repair = "" if found["repair"] is None else f" → {found['repair'] or '(remove)'}"
         print(f"{where}: {found['problem']}{repair}")
     return say(counted(len(findings), "finding") + ".")
+
+
+def _pair(arguments: argparse.Namespace) -> None:
+    settings = given(arguments, _PAIR_SETTINGS)
+    facts = api.pair(_read(arguments), arguments.first, arguments.second, **settings)
+    if arguments.json:
+        return print_json(facts)
+    for meaning in facts["meanings"]:
+        print(meaning["concept"], *map("; ".join, meaning["words"]), meaning["verdict"], sep="\t")
+    return say(facts["summary"])
 
 
 def _score(arguments: argparse.Namespace) -> None:

@@ -52,16 +52,19 @@ class Method:
     def accepts(self, data: Dataset) -> bool:
         return any(getattr(data, part) for part in self.takes)
 
-    def __call__(self, data: Dataset, settings: Mapping[str, Any], run: Run) -> Result:
-        if not self.accepts(data):
-            needs = " or ".join(_PARTS[part] for part in self.takes)
-            raise StammbaumError(f"{self.title} needs {needs}, and there is none here.")
+    def checked(self, settings: Mapping[str, Any]) -> Settings:
         try:
-            chosen = self.settings(**settings)
+            return self.settings(**settings)
         except ValidationError as error:
             problem = error.errors()[0]
             cause = "is not a setting" if problem["type"] == "extra_forbidden" else problem["msg"]
             raise StammbaumError(f"{self.title}: ‘{problem['loc'][0]}’: {cause}.") from error
+
+    def __call__(self, data: Dataset, settings: Mapping[str, Any], run: Run) -> Result:
+        if not self.accepts(data):
+            needs = " or ".join(_PARTS[part] for part in self.takes)
+            raise StammbaumError(f"{self.title} needs {needs}, and there is none here.")
+        chosen = self.checked(settings)
         run.progress(self.title)
         value = self.compute(data, chosen, run)
         run.progress(self.title, 1.0)

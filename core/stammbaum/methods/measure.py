@@ -12,7 +12,7 @@ from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, counted, listing
 from stammbaum.model.fingerprint import CODING, FORMS, MATRICES
 from stammbaum.model.run import Run
-from stammbaum.model.wordlist import Status, Wordlist
+from stammbaum.model.wordlist import Status, Word, Wordlist
 from stammbaum.phonetics.segments import compared_by_spelling
 from stammbaum.phylo import distances
 from stammbaum.phylo.coding import cognate_characters
@@ -32,7 +32,7 @@ def measure(
     """`additive` says that the method wants distances that add up along branches."""
     data = with_coding(data, settings.coding, run)
     if distance == "auto":
-        distance = _default_distance(data, run)
+        distance = default_distance(data, run)
     if distance == "given":
         matrix = _given(data, settings, run)
     else:
@@ -67,7 +67,7 @@ def measure(
     return matrix
 
 
-def _default_distance(data: Dataset, run: Run) -> Distance:
+def default_distance(data: Dataset, run: Run) -> Distance:
     if not data.wordlist:
         if data.distances or not data.characters:
             return "given"
@@ -111,17 +111,22 @@ def _characters(data: Dataset, settings: ComparisonSettings, run: Run) -> Charac
     return data.characters
 
 
+def spelled_words(wordlist: Wordlist, settings: ComparisonSettings) -> list[Word]:
+    """Those whose forms are compared."""
+    return [
+        word
+        for word in wordlist.words.values()
+        if not word.excluded and not (word.loan and settings.loans == "missing")
+    ]
+
+
 def _levenshtein(
     wordlist: Wordlist, settings: ComparisonSettings, run: Run
 ) -> tuple[DistanceMatrix, np.ndarray]:
     if not wordlist:
         raise StammbaumError("The Levenshtein distance needs a wordlist.")
     run.aspects.add(FORMS)
-    words = [
-        word
-        for word in wordlist.words.values()
-        if not word.excluded and not (word.loan and settings.loans == "missing")
-    ]
+    words = spelled_words(wordlist, settings)
     names = compared_by_spelling(wordlist, words)
     if 0 < len(names) < len({word.language for word in words}):
         run.facts["compared_by_spelling"] = names

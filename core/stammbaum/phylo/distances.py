@@ -72,9 +72,12 @@ def hamming(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
     return DistanceMatrix(matrix.languages, (values + values.T) / 2, compared)
 
 
-def levenshtein(wordlist: Wordlist, words: list[Word], run: Run) -> DistanceMatrix:
+def levenshtein(
+    wordlist: Wordlist, words: list[Word], run: Run, keep_case: bool | None = None
+) -> DistanceMatrix:
     """LDN: edit distance over the longer word's length, averaged over synonyms and meanings."""
-    keep_case = case_is_distinctive(word.form for word in words)
+    if keep_case is None:
+        keep_case = case_is_distinctive(word.form for word in words)
     symbols: dict[str, int] = {}
     spelled: list[tuple[Word, list[int]]] = []
     for done, word in enumerate(words):

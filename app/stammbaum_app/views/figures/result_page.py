@@ -7,15 +7,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 
 from stammbaum.methods import METHODS
-from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.result import Result
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session
-from stammbaum_app.state.table_model import TableModel, plain_tip
+from stammbaum_app.state.table_model import plain_tip
 from stammbaum_app.views import saving
 from stammbaum_app.views.settings_form import SettingsForm
-from stammbaum_app.views.widgets import Table, action, button, column, label, panel, row, tool
+from stammbaum_app.views.widgets import action, button, column, label, panel, row, tool
 
 
 class ResultPage(QFrame):
@@ -95,36 +94,3 @@ class ResultPage(QFrame):
 
     def export_to(self, path: Path, chosen: saving.Format | None = None) -> None:
         saving.export(self.session, self.result, path, chosen)
-
-
-class _DistanceModel(TableModel):
-    def show(self, matrix: DistanceMatrix) -> None:
-        self.headings = list(matrix.languages)
-        self.replace_rows(matrix.values)  # type: ignore[arg-type]
-
-    def text(self, row: int, column: int) -> str:
-        return f"{self.rows[row][column]:.3f}"
-
-    def row_heading(self, row: int) -> str:
-        return self.headings[row]
-
-
-class DistancePage(ResultPage):
-    formats = saving.DISTANCES
-
-    def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
-        super().__init__(session, analyses, number)
-        self.model = _DistanceModel(parent=self)
-        table = Table(self.model, "Distances", row_height=24)
-        table.verticalHeader().show()
-        table.horizontalHeader().setTextElideMode(table.textElideMode())
-        table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
-        table.setShowGrid(True)
-        tools = row(None, self.freshness, *self.common_tools(), margins=(8, 4))
-        self.setLayout(column(tools, self.notice, table, 1, self.footer(), spacing=0))
-        self.show_result()
-
-    def show_result(self) -> None:
-        super().show_result()
-        assert isinstance(self.result.value, DistanceMatrix)
-        self.model.show(self.result.value)

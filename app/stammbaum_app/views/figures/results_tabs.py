@@ -11,7 +11,8 @@ from stammbaum.project import edits
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
-from stammbaum_app.views.figures.result_page import DistancePage, ResultPage
+from stammbaum_app.views.figures.distance_page import DistancePage
+from stammbaum_app.views.figures.result_page import ResultPage
 from stammbaum_app.views.review.review_page import ReviewPage
 from stammbaum_app.views.widgets import no_mnemonic
 

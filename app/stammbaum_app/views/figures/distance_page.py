@@ -1,0 +1,124 @@
+"""A table of distances and, for the chosen cell, the words behind it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+from shiboken6 import isValid
+
+from stammbaum.methods.pair import Pair, compare
+from stammbaum.methods.settings import DistanceSettings
+from stammbaum.model.distances import DistanceMatrix
+from stammbaum.project.cells import cell_text
+from stammbaum_app.render.fonts import word_font
+from stammbaum_app.state.analyses import Analyses
+from stammbaum_app.state.session import Session
+from stammbaum_app.state.table_model import FONT, TableModel
+from stammbaum_app.views import saving
+from stammbaum_app.views.figures.result_page import ResultPage
+from stammbaum_app.views.widgets import Line, Table, column, label, panel, row
+
+
+class _DistanceModel(TableModel):
+    def show(self, matrix: DistanceMatrix) -> None:
+        self.headings = list(matrix.languages)
+        self.replace_rows(matrix.values)  # type: ignore[arg-type]
+
+    def text(self, row: int, column: int) -> str:
+        return f"{self.rows[row][column]:.3f}"
+
+    def row_heading(self, row: int) -> str:
+        return self.headings[row]
+
+
+class _PairModel(TableModel):
+    def show(self, pair: Pair) -> None:
+        headings = ["Meaning", *pair.languages, "Counts as"]
+        rows = [(m.name, *map(cell_text, m.words), pair.verdict(m), m) for m in pair.meanings]
+        if headings == self.headings and len(rows) == len(self.rows):
+            # After an edit, the reader keeps their place in the list.
+            self.rows = rows
+            self.repaint_all()
+        else:
+            self.headings = headings
+            self.replace_rows(rows)
+
+    def look(self, row: int, column: int, role: int) -> Any:
+        return word_font() if role == FONT and column in (1, 2) else super().look(row, column, role)
+
+
+class DistancePage(ResultPage):
+    formats = saving.DISTANCES
+
+    def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
+        super().__init__(session, analyses, number)
+        self.model, self.pair = _DistanceModel(parent=self), _PairModel(parent=self)
+        self._names: tuple[str, ...] = ()
+        self.table = table = Table(self.model, "Distances", row_height=24)
+        table.verticalHeader().show()
+        table.horizontalHeader().setTextElideMode(table.textElideMode())
+        table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        table.setShowGrid(True)
+        table.selectionModel().currentChanged.connect(self._choose)
+        self.pair_summary = label(role="strong", wrap=True)
+        self.words = Table(self.pair, "The two languages' words", row_height=26)
+        self.words.horizontalHeader().setDefaultSectionSize(150)
+        self.words.clicked.connect(self._reveal)
+        self.words.activated.connect(self._reveal)
+        title = row(self.pair_summary, margins=(10, 8, 10, 0))
+        self._panel = panel(column(title, self.words, 1, spacing=2), "sheet")
+        self._panel.hide()
+        both = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        both.addWidget(table)
+        both.addWidget(self._panel)
+        self._hint = Line("muted")
+        tools = row(self._hint, 1, self.freshness, *self.common_tools(), margins=(10, 4, 8, 4))
+        self.setLayout(column(tools, self.notice, both, 1, self.footer(), spacing=0))
+        self.show_result()
+
+    def show_result(self) -> None:
+        super().show_result()
+        assert isinstance(self.result.value, DistanceMatrix)
+        self.model.show(self.result.value)
+        basis = self.result.facts.get("distance", "given")
+        self._has_words = bool(self.session.wordlist) and basis != "given"
+        self._hint.setText("Click a cell to see the words behind it" * self._has_words)
+        places = [self.model.headings.index(n) for n in self._names if n in self.model.headings]
+        if len(places) == 2:
+            self.table.setCurrentIndex(self.model.index(places[0], places[1]))
+        else:
+            self._panel.hide()
+
+    def _choose(self, index: Any) -> None:
+        if not self._has_words or not index.isValid():
+            return
+        self._names = first, second = tuple(
+            self.model.headings[place] for place in (index.row(), index.column())
+        )
+        if first == second:
+            self.session.jobs.cancel(self.pair)
+            self._names = ()
+            self._panel.hide()
+            return
+        settings = DistanceSettings.model_validate(
+            {**self.result.settings, "distance": self.result.facts["distance"]}
+        )
+        data = self.session.project.snapshot()
+        self.session.jobs.start(
+            self.pair,
+            "",
+            lambda run: compare(data, (first, second), settings, run),
+            self._show_pair,
+        )
+
+    def _show_pair(self, pair: Pair) -> None:
+        if isValid(self):
+            self.pair.show(pair)
+            self.pair_summary.setText(pair.summary)
+            self._panel.show()
+
+    def _reveal(self, index: Any) -> None:
+        meaning = self.pair.rows[index.row()][-1]
+        self.session.reveal(meaning.concept, [word.id for side in meaning.words for word in side])
