@@ -298,3 +298,12 @@ def test_a_tree_from_a_layer_says_so():
     data = uncoded(stammbaum.example())
     tree = stammbaum.tree(Dataset(wordlist=data.wordlist), coding="auto")
     assert "the method ‘auto’" in tree.summary and tree.settings["distance"] == "cognate"
+
+
+def test_positions_equal_those_of_linse():
+    from linse.annotate import prosody
+
+    sounds = dict(enumerate(("t", "ts", "s", "n", "l", "j", "a", "¹"), 1))
+    for size in range(1, 6):
+        for levels in itertools.product((1, 3, 5, 7, 8), repeat=size):
+            assert positions(levels) == "".join(prosody([sounds[level] for level in levels]))

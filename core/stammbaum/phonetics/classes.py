@@ -7,16 +7,13 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from linse.annotate import prosody
 from linse.models import MODELS
 
 UNKNOWN = "?"
-VOWEL, TONE = 7, 8
+VOWEL, TONE, _EDGE = 7, 8, 9
 _ASJP_AS_IPA = dict(
     zip("E3 8SZCjc5NyT7GXLq4", [*"ɛə θʃʒ", "tʃ", "dʒ", "ts", *"ɲŋjcʔɢχʎqn"], strict=True)
 )
-# A sound of each sonority, for asking about a whole pattern at once.
-_OF_SONORITY = dict(enumerate(("t", "ts", "s", "n", "l", "j", "a", "¹"), 1))
 _LOOKALIKES = dict(
     zip("абвгдежзийклмнопрстуфхцчшщыэюяәіγƞ", "abvgdeʒzijklmnoprstufxʦʧʃʃɨɛuaəiɣŋ", strict=True)
 )
@@ -65,7 +62,31 @@ def classify(sound: str) -> Sound:
 @lru_cache(maxsize=65536)
 def positions(sonority: tuple[int, ...]) -> str:
     """A letter for each sound of a morpheme: A–C rising, L–N falling, X–Z vowel, T tone."""
-    return "".join(prosody([_OF_SONORITY[level] for level in sonority]))
+    # `linse.annotate` has this too, but cannot be imported unless the system's encoding is UTF-8.
+    letters, padded = "", (_EDGE, *sonority, _EDGE)
+    # As in List's scheme, either the first peak or the first fall opens the word, but not both.
+    opened = False
+    for before, level, after in zip(padded, sonority, padded[2:], strict=False):
+        last = after == _EDGE
+        if level == TONE:
+            letters += "T"
+        elif level == VOWEL or before < level > after:
+            letters += "X" if not opened else "Z" if last else "Y"
+            opened = True
+        elif after == TONE:
+            letters += "L"
+        elif before >= level >= after:
+            letters += "L" if opened else "A"
+            opened = True
+        elif last and letters and before >= level:
+            letters += "N"
+        elif not letters:
+            letters += "A"
+        elif letters[-1] == "L":
+            letters = letters[:-1] + "MB"
+        else:
+            letters += "C" if letters[-1] == "A" or before < level else "B"
+    return letters
 
 
 def is_asjp(sounds: Iterable[str]) -> bool:

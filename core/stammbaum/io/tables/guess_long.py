@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from itertools import combinations
 
-from stammbaum.io.tables.cells import is_blank, is_code, is_number, is_prose
+from stammbaum.io.tables.cells import is_blank, is_code, is_number, is_prose, whole_number
 from stammbaum.io.tables.code_evidence import groups_like_words
 from stammbaum.io.tables.reading import SENTENCES, Reading, Role
 from stammbaum.io.tables.shape import (
@@ -99,7 +99,7 @@ def _weigh_codes(
         unknown = not heading_role(headings[column]) and "ton" not in plain(headings[column])
         if (
             roles[column] is Role.ROOT
-            or (unknown and _share([row[column] for row in body], is_code) > 0.9)
+            or (unknown and _share([whole_number(row[column]) for row in body], is_code) > 0.9)
         ) and groups_like_words((row[concept], row[word], row[column]) for row in body):
             roles[column] = Role.CODE
 
