@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from stammbaum.kernels.cache import COMPILED
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word
-from stammbaum.phonetics.segments import tokens, with_gaps
+from stammbaum.phonetics.segments import tokens
 from stammbaum_app.state.session import Session
 
 
@@ -54,14 +54,10 @@ class Alignments(QObject):
         ]
 
         def work(run: Run) -> dict[int, list[str]]:
-            from stammbaum.cognacy.multiple import align_sets
+            from stammbaum.cognacy.multiple import rows_by_word
 
             run.threads = 1
-            return {
-                word.id: row
-                for words, rows in zip(sets, align_sets(sets, run), strict=True)
-                for word, row in zip(words, with_gaps(words, rows), strict=True)
-            }
+            return rows_by_word(sets, run)
 
         return session.jobs.start(self, "", work, self._keep, lambda _: None)
 

@@ -7,9 +7,8 @@ from typing import Any
 from stammbaum.model.wordlist import Word
 from stammbaum.project import cells
 from stammbaum.project.store import Change
-from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.session import Session, touches
-from stammbaum_app.state.table_model import FONT, TableModel
+from stammbaum_app.state.table_model import TableModel
 
 
 class GridModel(TableModel):
@@ -28,6 +27,7 @@ class GridModel(TableModel):
         ]
         rows, self._columns = axes[::-1] if self.transposed else axes
         self.headings = [column.name for column in self._columns]
+        self.word_columns = range(len(self.headings))
         self.replace_rows(rows)
 
     def _on_change(self, changes: list[Change]) -> None:
@@ -58,9 +58,6 @@ class GridModel(TableModel):
 
     def text(self, row: int, column: int) -> str:
         return cells.cell_text(self.words(row, column))
-
-    def look(self, row: int, column: int, role: int) -> Any:
-        return word_font() if role == FONT else super().look(row, column, role)
 
     def row_heading(self, row: int) -> str:
         return str(self.rows[row].name)

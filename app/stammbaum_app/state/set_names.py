@@ -30,7 +30,7 @@ class Slot(NamedTuple):
 def groups_of(word: Word) -> list[Group]:
     if word.sets or not word.all_sets:
         return [(number,) for number in word.sets]
-    return [(0, *sorted(set(word.all_sets)))]
+    return [(0, *word.combined_sets)]
 
 
 def set_name(wordlist: Wordlist, number: int, members: Sequence[Word]) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from stammbaum_app.render.fonts import word_font
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -17,7 +19,7 @@ DISPLAY, EDIT, TOOLTIP = (
     int(ItemRole.ToolTipRole),
 )
 FONT, FOREGROUND = int(ItemRole.FontRole), int(ItemRole.ForegroundRole)
-BACKGROUND, ALIGNMENT = int(ItemRole.BackgroundRole), int(ItemRole.TextAlignmentRole)
+BACKGROUND = int(ItemRole.BackgroundRole)
 _SPOKEN = int(ItemRole.AccessibleTextRole)
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
@@ -31,6 +33,10 @@ def plain_tip(text: str) -> str | None:
 
 class TableModel(QAbstractTableModel):
     """As it is, it shows `rows` of text under `headings`."""
+
+    #: The columns that are set in the font for transcriptions, and its size.
+    word_columns: Container[int] = ()
+    word_pixels = 15
 
     def __init__(self, headings: Sequence[str] = (), parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -53,6 +59,8 @@ class TableModel(QAbstractTableModel):
 
     def look(self, row: int, column: int, role: int) -> Any:
         """Data for the roles other than the text."""
+        if role == FONT:
+            return word_font(self.word_pixels) if column in self.word_columns else None
         long = role == TOOLTIP and len(text := self.text(row, column)) > 16
         return plain_tip(text) if long else None
 

@@ -13,10 +13,9 @@ from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.segments import searchable
 from stammbaum.project import edits
 from stammbaum.project.store import Change
-from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.concept_model import marks
 from stammbaum_app.state.session import Session
-from stammbaum_app.state.table_model import FONT, TableModel
+from stammbaum_app.state.table_model import TableModel
 
 _COLUMNS = {
     "Language": "language",
@@ -46,6 +45,8 @@ def _getter(field: str, wordlist: Wordlist) -> Callable[[Word], Any]:
 
 
 class WordModel(TableModel):
+    word_columns = tuple(n for n, field in enumerate(_COLUMNS.values()) if field in _TRANSCRIBED)
+
     def __init__(self, session: Session) -> None:
         super().__init__(list(_COLUMNS), session)
         self.session = session
@@ -119,11 +120,6 @@ class WordModel(TableModel):
                 f"{slot.letter} {slot.name}" for slot in self.session.set_names.of(word)
             )
         return _getter(field, self.session.wordlist)(word)
-
-    def look(self, row: int, column: int, role: int) -> Any:
-        if role == FONT and self.fields[column] in _TRANSCRIBED:
-            return word_font()
-        return super().look(row, column, role)
 
     def can_edit(self, row: int, column: int) -> bool:
         return self.fields[column] not in _FIXED

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from stammbaum.api.example import example
 from stammbaum.api.files import read, remembered
-from stammbaum.io.source import Source
+from stammbaum.io.source import Source, is_legacy
 from stammbaum.io.tables.reading import Role
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import ProjectUnavailable, StammbaumError
 from stammbaum.model.run import Run
 from stammbaum.project import drafts
 from stammbaum.project.project import Project
-from stammbaum.project.store import is_project
+from stammbaum.project.store import EXTENSION, is_project
 from stammbaum_app.jobs.jobs import Jobs
 from stammbaum_app.state.session import Session
 from stammbaum_app.views.importing.differences import Differences
@@ -30,7 +30,7 @@ Inputs = Sequence[Path | Source]
 
 def let_go(project: Project) -> None:
     """Close a project, and delete it if it is a draft in which no work was done."""
-    untouched = drafts.is_draft(project.path) and not project.revision
+    untouched = drafts.is_untouched(project)
     project.close()
     if untouched:
         drafts.discard(project.path)
@@ -46,7 +46,7 @@ class Opener(QObject):
 
     def open(self, inputs: Inputs, *, preview: bool = False) -> None:
         first = inputs[0]
-        if len(inputs) == 1 and isinstance(first, Path) and first.suffix.lower() == ".stammbaum":
+        if len(inputs) == 1 and isinstance(first, Path) and first.suffix.lower() == EXTENSION:
             self._load(first.name, partial(Project, first), None, partial(self._offer_copy, first))
         else:
             self._read(inputs, {}, self._start_draft, preview)
@@ -138,4 +138,4 @@ def _was_guessed(first: Attempt) -> bool:
         and Role.HEADER in shape.rows
         and {Role.ID, Role.LANGUAGE} <= set(shape.columns)
     )
-    return not standard or not (shape.sheet.encoding or "utf").lower().startswith(("utf", "ascii"))
+    return not standard or is_legacy(shape.sheet.encoding)

@@ -13,6 +13,7 @@ from stammbaum.api.files import check_output, convert
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.result import Result
 from stammbaum.model.run import Run
+from stammbaum.project.store import EXTENSION
 from stammbaum_app.state import preferences
 from stammbaum_app.state.session import Session
 
@@ -28,7 +29,7 @@ class Format(NamedTuple):
         return f"{self.name} (*{self.extension})"
 
 
-PROJECT = (Format("Stammbaum project", ".stammbaum"),)
+PROJECT = (Format("Stammbaum project", EXTENSION),)
 _PICTURES = (Format("PDF", ".pdf"), Format("SVG", ".svg"), Format("PNG", ".png"))
 TREE = (*_PICTURES, Format("Newick", ".nwk"), Format("NEXUS", ".nex"))
 NETWORK = (*_PICTURES, Format("NEXUS for SplitsTree", ".nex"))

@@ -197,7 +197,7 @@ class Window(QMainWindow):
         # Moving the focus commits a cell that is still being typed in.
         self.workspace.tabs.tabBar().setFocus()
         project = self.session.project
-        discard = drafts.is_draft(project.path) and not project.revision
+        discard = drafts.is_untouched(project)
         if drafts.is_draft(project.path) and not discard:
             answer = self._ask_about_draft(project.title)
             if answer == "Cancel" or (answer == "Save…" and not self.ask_save_as()):

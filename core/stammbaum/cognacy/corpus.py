@@ -162,9 +162,7 @@ def encode(words: Sequence[Word], run: Run, *, partial: bool = False) -> Corpus:
 def _units(
     words: Sequence[Word], partial: bool, run: Run
 ) -> Iterator[tuple[Word, int, list[list[str]]]]:
-    for done, word in enumerate(words):
-        if done % 4096 == 0:
-            run.progress("Classing sounds", done / len(words))
+    for word in run.each("Classing sounds", words):
         pieces = [
             [sound for token in piece if (sound := canonical(token))] for piece in morphemes(word)
         ]

@@ -28,7 +28,7 @@ def judged(corpus: Corpus, partial: bool) -> Judged:
     for unit, (word, part) in enumerate(zip(corpus.words, corpus.part.tolist(), strict=True)):
         state: object = word.parts[part] if partial and part < len(word.parts) else None
         if not partial:
-            state = word.sets[:1] or tuple(sorted(set(word.all_sets)))
+            state = word.sets[:1] or word.combined_sets
         if not state and word.status in (Status.UNRELATED, Status.BORROWED):
             state = -1 - unit
         if state:

@@ -134,7 +134,7 @@ def _states(word: Word, partial: bool) -> Iterator[Hashable]:
     if partial:
         yield from word.parts
     else:
-        yield word.sets[:1] or tuple(sorted(set(word.all_sets)))
+        yield word.sets[:1] or word.combined_sets
 
 
 def _counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:

@@ -59,6 +59,15 @@ def align_sets(sets: Sequence[Sequence[Word]], run: Run) -> list[list[list[str]]
     return run.map("Aligning sets", align, corpus.blocks())
 
 
+def rows_by_word(sets: Sequence[Sequence[Word]], run: Run) -> dict[int, list[str]]:
+    """Each word's aligned row with its boundaries put back, by the word's id."""
+    return {
+        word.id: row
+        for words, rows in zip(sets, align_sets(sets, run), strict=True)
+        for word, row in zip(words, with_gaps(words, rows), strict=True)
+    }
+
+
 def aligned(wordlist: Wordlist, run: Run) -> Wordlist:
     """Align every set in which no word has an alignment yet."""
     members: dict[int, list[Word]] = defaultdict(list)
@@ -67,8 +76,7 @@ def aligned(wordlist: Wordlist, run: Run) -> Wordlist:
             members[number].append(word)
     sets = [words for words in members.values() if not any(word.alignment for word in words)]
     changed = {
-        word.id: word._replace(alignment=" ".join(row))
-        for words, rows in zip(sets, align_sets(sets, run), strict=True)
-        for word, row in zip(words, with_gaps(words, rows), strict=True)
+        number: wordlist.words[number]._replace(alignment=" ".join(row))
+        for number, row in rows_by_word(sets, run).items()
     }
     return replace(wordlist, words={**wordlist.words, **changed})

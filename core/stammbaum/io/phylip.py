@@ -46,7 +46,7 @@ def read(text: str) -> DistanceMatrix | CharacterMatrix:
     # A name can end in a number, so the shape is told from the diagonal's zeros.
     diagonal = bool(last) and float(last[-1].replace(",", ".")) == 0 and len(last) >= size
     square = diagonal and len(first) >= size and not float(first[-size].replace(",", "."))
-    square |= min(len(_trailing_numbers(line)) for _, line in rows) >= size
+    square = square or all(len(_trailing_numbers(line)) >= size for _, line in rows)
     upper = len(first) > len(last) + 1 or (len(first) == size - 1 and not last)
     names = []
     for row, (number, line) in enumerate(rows):

@@ -69,19 +69,12 @@ def _contents(
     else:
         sources = Source.at(given).unpacked()
     files += [Path(source.name).absolute() for source in sources]
-    if described := [source for source in sources if is_metadata(source)]:
+    described = [source for source in sources if is_metadata(source)]
+    if not described and not reading.plain():
+        described = _metadata_for_forms(sources, files, on_disk=isinstance(given, Path))
+    if described:
         metadata = _main_dataset(described)
         return [cldf.read(metadata, _neighbours(metadata, sources, files), run)]
-    for forms in (s for s in sources if Path(s.name).name == "forms.csv" and not reading.plain()):
-        # Alone, this file of a CLDF dataset lacks the names and the cognate sets.
-        neighbours = _neighbours(forms, sources, files)
-        if forms.content.removeprefix(BOM_UTF8).startswith(b"ID,"):
-            beside = _metadata_in(Path(forms.name).parent) if isinstance(given, Path) else []
-            if beside := [source for source in beside if b'"forms.csv"' in source.content]:
-                files.append(Path(beside[0].name).absolute())
-                return [cldf.read(beside[0], neighbours, run)]
-            if neighbours("cognates.csv"):
-                return [cldf.read(standard_metadata(forms, neighbours), neighbours, run)]
     if len(sources) > 1:
         # A folder or archive also holds read-me files and the like.
         sources = [s for s in sources if _is_table(Path(s.name))] or sources
@@ -94,6 +87,22 @@ def _contents(
                 else [_text(source, reading, run)]
             )
     return contents
+
+
+def _metadata_for_forms(sources: list[Source], files: list[Path], *, on_disk: bool) -> list[Source]:
+    """Alone, the `forms.csv` of a CLDF dataset lacks the names and the cognate sets."""
+    for forms in sources:
+        path = Path(forms.name)
+        if path.name != "forms.csv" or not forms.content.removeprefix(BOM_UTF8).startswith(b"ID,"):
+            continue
+        for metadata in _metadata_in(path.parent) if on_disk else ():
+            if b'"forms.csv"' in metadata.content:
+                files.append(Path(metadata.name).absolute())
+                return [metadata]
+        neighbours = _neighbours(forms, sources, files)
+        if neighbours("cognates.csv"):
+            return [standard_metadata(forms, neighbours)]
+    return []
 
 
 def _is_table(path: Path) -> bool:

@@ -100,6 +100,11 @@ class Source:
             raise StammbaumError(f"This unpacks to more than the limit of {self._most:,} bytes.")
 
 
+def is_legacy(encoding: str | None) -> bool:
+    """Unlike Unicode and ASCII, the old encodings cannot always be told apart."""
+    return not (encoding or "utf").lower().startswith(("utf", "ascii"))
+
+
 def is_hidden(parts: tuple[str, ...]) -> bool:
     return any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -45,6 +45,13 @@ class Run:
             raise Cancelled
         if self.on_progress:
             self.on_progress(stage, share)
+
+    def each(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
+        """The items, with progress reported often enough for light work on each."""
+        for done, item in enumerate(items):
+            if done % 4096 == 0:
+                self.progress(stage, done / len(items))
+            yield item
 
     def map(
         self, stage: str, work: Callable[[Item], Answer], items: Sequence[Item]

@@ -98,6 +98,11 @@ class Word(NamedTuple):
         return self.sets or tuple(part for part in self.parts if part is not None)
 
     @property
+    def combined_sets(self) -> tuple[int, ...]:
+        """Words that are coded by morpheme are cognate as wholes if this is equal."""
+        return tuple(sorted(set(self.all_sets)))
+
+    @property
     def transcription(self) -> str:
         """The sounds, from `segments` or else a phonemic column. Empty if there is only `form`."""
         if self.segments or not self.extra:

@@ -32,6 +32,7 @@ _SUSPECT = regex.compile(
 _REMARK_OR_WORD = regex.compile(r"(?<=\s)[(\[{].*|\S+")
 _LATIN = regex.compile(r"\p{Latin}")
 _THIN = 0.5
+_STAGE = "Checking the words"
 
 
 class Finding(NamedTuple):
@@ -54,19 +55,12 @@ def check(wordlist: Wordlist, run: Run) -> list[Finding]:
     return [*found, *_thin_coverage(wordlist, words)]
 
 
-def _watched(words: Sequence[Word], run: Run) -> Iterator[Word]:
-    for done, word in enumerate(words):
-        if done % 4096 == 0:
-            run.progress("Checking the words", done / len(words))
-        yield word
-
-
 def _named(sign: str) -> str:
     return f"{unicodedata.name(sign, 'private character').lower()} (U+{ord(sign):04X})"
 
 
 def _look_alikes(words: Sequence[Word], run: Run) -> Iterator[Finding]:
-    for word in _watched(words, run):
+    for word in run.each(_STAGE, words):
         # Beside a transcription, the form is a spelling, in which anything may be right.
         text = word.segments or ("" if word.transcription else word.form)
         if not _SUSPECT.search(text):
@@ -94,7 +88,7 @@ def _look_alikes(words: Sequence[Word], run: Run) -> Iterator[Finding]:
 
 def _duplicates(words: Sequence[Word], run: Run) -> Iterator[Finding]:
     first: dict[tuple[int, int, str, str], Word] = {}
-    for word in _watched(words, run):
+    for word in run.each(_STAGE, words):
         twin = first.setdefault((word.language, word.concept, word.form, word.transcription), word)
         if twin is not word:
             same = twin == word._replace(id=twin.id, key=twin.key, split_off=twin.split_off)
@@ -106,7 +100,7 @@ def _duplicates(words: Sequence[Word], run: Run) -> Iterator[Finding]:
 def _unknown_symbols(words: Sequence[Word], run: Run) -> Iterator[Finding]:
     """One finding for each symbol, or for a whole language written in another script."""
     using: dict[str, list[Word]] = defaultdict(list)
-    for word in _watched(words, run):
+    for word in run.each(_STAGE, words):
         for sound in set(sounds(word)):
             using[sound].append(word)
     if is_asjp(using):

@@ -49,8 +49,7 @@ def _states(word: Word, loans: Loans) -> Iterator[_State]:
     elif word.sets:
         yield from ((cognate_set,) for cognate_set in word.sets)
     elif word.all_sets:
-        # Words coded by morpheme are cognate when all their coded morphemes are.
-        yield tuple(sorted(set(word.all_sets)))
+        yield word.combined_sets
     elif word.unrelated or word.loan:
         yield (_OWN, word.id)
 

@@ -80,9 +80,7 @@ def levenshtein(
         keep_case = case_is_distinctive(word.form for word in words)
     symbols: dict[str, int] = {}
     spelled: list[tuple[Word, list[int]]] = []
-    for done, word in enumerate(words):
-        if done % 4096 == 0:
-            run.progress("Cutting words into sounds", done / len(words))
+    for word in run.each("Cutting words into sounds", words):
         if found := sounds(word, keep_case=keep_case):
             spelled.append((word, [symbols.setdefault(sound, len(symbols)) for sound in found]))
     row = {language: place for place, language in enumerate(wordlist.languages)}

@@ -50,6 +50,11 @@ def is_draft(path: Path) -> bool:
     return path.parent == _folder()
 
 
+def is_untouched(project: Project) -> bool:
+    """A draft in which no work was done can go without asking."""
+    return is_draft(project.path) and not project.revision
+
+
 def discard(path: Path) -> None:
     assert is_draft(path)
     with suppress(OSError):

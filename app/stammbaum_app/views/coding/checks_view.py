@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
@@ -12,14 +11,15 @@ from stammbaum.model.errors import counted
 from stammbaum.phonetics.checks import Finding, check
 from stammbaum.project.repairs import repair
 from stammbaum.project.store import Change
-from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.session import Session, touches
-from stammbaum_app.state.table_model import FONT, TableModel
+from stammbaum_app.state.table_model import TableModel
 from stammbaum_app.views.coding.keys import table_action
 from stammbaum_app.views.widgets import Line, Table, button, column, row
 
 
 class _Findings(TableModel):
+    word_columns = (3, 4)
+
     def __init__(self, session: Session) -> None:
         super().__init__(("Kind", "Language", "Concept", "Word", "Repair", "Problem"), session)
         self._session = session
@@ -30,10 +30,6 @@ class _Findings(TableModel):
         names = (known.name if known else "" for known in named)
         suggestion = "" if found.repair is None else found.repair or "(remove)"
         return str((found.kind, *names, found.text, suggestion, found.problem)[column])
-
-    def look(self, row: int, column: int, role: int) -> Any:
-        is_word = role == FONT and self.headings[column] in ("Word", "Repair")
-        return word_font() if is_word else super().look(row, column, role)
 
 
 class ChecksView(QFrame):

@@ -63,7 +63,7 @@ class ConceptView(QFrame):
         for signal in (self.model.modelReset, self.model.dataChanged):
             signal.connect(self._fit_sounds)
         self.table.dropped_on.connect(self._drop_on_row)
-        self.strip.dropped_on.connect(self._drop_on_slot)
+        self.strip.dropped_on.connect(self._join)
         self.strip.clicked.connect(
             lambda index: self._select_set(self.strip.slots.rows[index.row()])
         )
@@ -238,9 +238,6 @@ class ConceptView(QFrame):
     def _show_offers(self) -> None:
         self.model.concept = None
         self.show_selection()
-
-    def _drop_on_slot(self, slot: Slot | None) -> None:
-        self._join(slot)
 
     def _drop_on_row(self, place: int) -> None:
         target = self.model.word(place) if place >= 0 else None

@@ -57,7 +57,6 @@ class _Cells(QStyledItemDelegate):
 class _GridTable(Table):
     def __init__(self, model: GridModel) -> None:
         super().__init__(model, "Words by concept and language")
-        self.grid = model
         self.setShowGrid(True)
         self.setItemDelegate(_Cells(self))
         self.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
@@ -82,17 +81,6 @@ class _GridTable(Table):
     def places(self) -> Iterator[tuple[int, int]]:
         rows, columns = self.block()
         return ((down, across) for down in rows for across in columns)
-
-    def event(self, event: QEvent) -> bool:
-        # Here cells are pasted in place, whereas the window would import them.
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and event.matches(QKeySequence.StandardKey.Paste)
-        ):
-            event.accept()
-            return True
-        return super().event(event)
 
     def closeEditor(self, editor: Any, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
@@ -124,14 +112,13 @@ class Grid(QFrame):
         self._language: int | None = None
 
     def eventFilter(self, watched: Any, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.matches(QKeySequence.StandardKey.Paste)
-        ):
+        """Here cells are pasted in place, whereas the window's shortcut would import them."""
+        if not isinstance(event, QKeyEvent) or not event.matches(QKeySequence.StandardKey.Paste):
+            return False
+        if event.type() == QEvent.Type.KeyPress:
             self._paste()
-            return True
-        return False
+        event.accept()
+        return True
 
     def showEvent(self, event: QShowEvent) -> None:
         self._take_selection()

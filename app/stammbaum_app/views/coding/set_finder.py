@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame
 
-from stammbaum.io.tables.sheets import column_letter
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.segments import searchable
@@ -73,7 +72,7 @@ class SetFinder(QFrame):
     def open(self, concept: int) -> None:
         session, wordlist = self._session, self._session.project.snapshot().wordlist
         slots = session.set_names.slots(concept)
-        letters = {group[0]: column_letter(slot.place) for group, slot in slots.items()}
+        letters = {group[0]: slot.letter for group, slot in slots.items()}
         self._here = [
             found._replace(
                 name=f"{letters[found.number]}  {found.name}",

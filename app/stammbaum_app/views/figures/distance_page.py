@@ -6,16 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
-from shiboken6 import isValid
 
 from stammbaum.methods.pair import Pair, compare
 from stammbaum.methods.settings import DistanceSettings
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.project.cells import cell_text
-from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session
-from stammbaum_app.state.table_model import FONT, TableModel
+from stammbaum_app.state.table_model import TableModel
 from stammbaum_app.views import saving
 from stammbaum_app.views.figures.result_page import ResultPage
 from stammbaum_app.views.widgets import Line, Table, column, label, panel, row
@@ -34,6 +32,8 @@ class _DistanceModel(TableModel):
 
 
 class _PairModel(TableModel):
+    word_columns = (1, 2)
+
     def show(self, pair: Pair) -> None:
         headings = ["Meaning", *pair.languages, "Counts as"]
         rows = [(m.name, *map(cell_text, m.words), pair.verdict(m), m) for m in pair.meanings]
@@ -44,9 +44,6 @@ class _PairModel(TableModel):
         else:
             self.headings = headings
             self.replace_rows(rows)
-
-    def look(self, row: int, column: int, role: int) -> Any:
-        return word_font() if role == FONT and column in (1, 2) else super().look(row, column, role)
 
 
 class DistancePage(ResultPage):
@@ -98,7 +95,7 @@ class DistancePage(ResultPage):
             self.model.headings[place] for place in (index.row(), index.column())
         )
         if first == second:
-            self.session.jobs.cancel(self.pair)
+            self.session.jobs.cancel(self)
             self._names = ()
             self._panel.hide()
             return
@@ -107,17 +104,16 @@ class DistancePage(ResultPage):
         )
         data = self.session.project.snapshot()
         self.session.jobs.start(
-            self.pair,
+            self,
             "",
             lambda run: compare(data, (first, second), settings, run),
             self._show_pair,
         )
 
     def _show_pair(self, pair: Pair) -> None:
-        if isValid(self):
-            self.pair.show(pair)
-            self.pair_summary.setText(pair.summary)
-            self._panel.show()
+        self.pair.show(pair)
+        self.pair_summary.setText(pair.summary)
+        self._panel.show()
 
     def _reveal(self, index: Any) -> None:
         meaning = self.pair.rows[index.row()][-1]

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QFrame, QHeaderView
 
 from stammbaum.model.errors import counted, listing
 from stammbaum.phylo.linking import link_names
-from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.session import Highlight, Session
-from stammbaum_app.state.table_model import FONT, TableModel, plain_tip
+from stammbaum_app.state.table_model import TableModel, plain_tip
 from stammbaum_app.state.witnesses import Testimony, testimonies
 from stammbaum_app.views.widgets import Line, Table, action, button, column, label, panel, row, tool
 
@@ -23,8 +22,7 @@ _SIDES = (
 
 
 class _TestimonyModel(TableModel):
-    def look(self, row: int, column: int, role: int) -> Any:
-        return word_font(14) if role == FONT and column == 1 else super().look(row, column, role)
+    word_columns, word_pixels = (1,), 14
 
 
 class EvidencePanel(QFrame):

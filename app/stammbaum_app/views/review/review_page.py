@@ -18,10 +18,9 @@ from stammbaum.model.result import View
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.project import edits, reviewing
 from stammbaum.project.store import Change
-from stammbaum_app.render.fonts import word_font
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
-from stammbaum_app.state.table_model import FONT, TableModel
+from stammbaum_app.state.table_model import TableModel
 from stammbaum_app.views import saving
 from stammbaum_app.views.coding.keys import table_action
 from stammbaum_app.views.figures.result_page import ResultPage
@@ -39,6 +38,8 @@ _STEPS = 200
 
 
 class _QueueModel(TableModel):
+    word_columns, word_pixels = (3,), 14
+
     def __init__(self, session: Session) -> None:
         super().__init__(["Meaning", "Suggestion", "Margin", "Words"], session)
         self._session = session
@@ -52,9 +53,6 @@ class _QueueModel(TableModel):
             return "Own set" if alone else f"{_VERBS[item.kind]} {slot.letter if slot else ''}"
         forms = ", ".join(dict.fromkeys(word.form for word in item.words))
         return (concept.name if concept else "", "", f"{item.margin:.2f}", forms)[column]
-
-    def look(self, row: int, column: int, role: int) -> Any:
-        return word_font(14) if role == FONT and column == 3 else super().look(row, column, role)
 
 
 class ReviewPage(ResultPage):

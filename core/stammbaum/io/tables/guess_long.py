@@ -10,10 +10,12 @@ from stammbaum.io.tables.cells import is_blank, is_code, is_number, is_prose, wh
 from stammbaum.io.tables.code_evidence import groups_like_words
 from stammbaum.io.tables.reading import SENTENCES, Reading, Role
 from stammbaum.io.tables.shape import (
+    WORD_ROLES,
     Shape,
     chosen_columns,
     chosen_rows,
     filled,
+    first_column,
     is_remark,
     require_aligned,
 )
@@ -22,8 +24,7 @@ from stammbaum.io.tables.vocabulary import gloss_share, heading_rank, heading_ro
 from stammbaum.model.errors import Ambiguous, StammbaumError
 from stammbaum.model.wordlist import Status, tidy
 
-_WORD_ROLES = {Role.FORM, Role.ORIGINAL, Role.SEGMENTS}
-_MEANING_ROLES = {Role.CONCEPT, Role.NUMBER}
+_MEANING_ROLES = (Role.CONCEPT, Role.NUMBER)
 _GLOTTOCODE = re.compile(r"[a-z]{4}\d{4}")
 _WORD_CLASSES = {"n", "v", "a", "p", "adj", "adv", "num", "pro", "pron"}
 _SAMPLE = 20_000
@@ -80,8 +81,8 @@ def _weigh_codes(
     roles: list[Role], headings: list[str], body: list[list[str]], free: list[int]
 ) -> None:
     """A heading may promise codes that are none, and codes may stand under any heading."""
-    concept = roles.index(Role.CONCEPT if Role.CONCEPT in roles else Role.NUMBER)
-    word = roles.index(next(r for r in (Role.FORM, Role.ORIGINAL, Role.SEGMENTS) if r in roles))
+    concept = first_column(roles, _MEANING_ROLES)
+    word = first_column(roles, WORD_ROLES)
     for column in free:
         values = [row[column] for row in body if row[column]]
         if roles[column] is Role.CODE and values:
@@ -109,7 +110,7 @@ def _find_dialects(
 ) -> None:
     """A second column of names counts if it tells apart whole lists of one language."""
     language = roles.index(Role.LANGUAGE)
-    concept = roles.index(Role.CONCEPT if Role.CONCEPT in roles else Role.NUMBER)
+    concept = first_column(roles, _MEANING_ROLES)
     for column in free:
         if roles[column] is Role.EXTRA and heading_role(headings[column]) is Role.LANGUAGE:
             finer = {(row[language], row[concept], row[column]) for row in body}
@@ -131,7 +132,7 @@ def without_headings(sheet: Sheet, reading: Reading) -> Shape | None:
 def _is_complete(
     roles: list[Role], headings: list[str], body: list[list[str]], forced: bool
 ) -> bool:
-    if _WORD_ROLES.isdisjoint(roles) or _MEANING_ROLES.isdisjoint(roles):
+    if set(roles).isdisjoint(WORD_ROLES) or set(roles).isdisjoint(_MEANING_ROLES):
         return False
     if Role.LANGUAGE in roles:
         # In a wide table with the corner `Language`, the glosses may include `word` and `meaning`.
@@ -139,7 +140,7 @@ def _is_complete(
     # Without a language column it is one language's list, unless other columns hold words too.
     unknown = [c for c, heading in enumerate(headings) if heading and not heading_role(heading)]
     forms = [heading for heading in headings if heading_role(heading) is Role.FORM]
-    word = next(roles.index(role) for role in (Role.FORM, *_WORD_ROLES) if role in roles)
+    word = first_column(roles, WORD_ROLES)
     wordy = _share([row[word] for row in body], is_number) < 0.5
     others = [c for c in unknown if sum(bool(row[c]) for row in body) > len(body) / 2]
     return forced or (wordy and not others and len(set(forms)) == len(forms))
@@ -178,14 +179,14 @@ def by_contents(sheet: Sheet, reading: Reading) -> Shape | None:
     chosen = chosen_columns(sheet, reading)
     roles = [chosen.get(column, Role.EXTRA) for column in range(sheet.width)]
     free = [c for c, values in enumerate(columns) if c not in chosen and any(values)]
-    if Role.LANGUAGE not in roles or _MEANING_ROLES.isdisjoint(roles):
+    if Role.LANGUAGE not in roles or set(roles).isdisjoint(_MEANING_ROLES):
         pair = _crossing(columns, [c for c in range(len(columns)) if c in free or c in chosen])
         if pair:
             language, concept = _which_is_which(pair, columns, roles)
             roles[language], roles[concept] = Role.LANGUAGE, Role.CONCEPT
     if Role.LANGUAGE in roles and Role.CONCEPT in roles:
         _other_roles(columns, [c for c in free if roles[c] is Role.EXTRA], roles)
-    if _WORD_ROLES.isdisjoint(roles) or Role.LANGUAGE not in roles or Role.CONCEPT not in roles:
+    if set(roles).isdisjoint(WORD_ROLES) or Role.LANGUAGE not in roles or Role.CONCEPT not in roles:
         if reading.layout != "long":
             return None
         raise StammbaumError(

@@ -7,7 +7,7 @@ from stammbaum.io.tables import own_format
 from stammbaum.io.tables.cells import is_yes, whole_number
 from stammbaum.io.tables.entries import Entry, Harvest
 from stammbaum.io.tables.reading import Role
-from stammbaum.io.tables.shape import Shape
+from stammbaum.io.tables.shape import WORD_ROLES, Shape, first_column
 from stammbaum.io.tables.sheets import column_letter
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import NO_EXTRA, name_key
@@ -24,11 +24,7 @@ def gather(shape: Shape, harvest: Harvest, run: Run) -> None:
         rows = own_format.restored(rows, sheet.separator)
     extra_names = _extra_names(shape, headings)
     by_role = [(r.value, c) for c, r in enumerate(shape.columns) if r not in _NOT_OF_WORD]
-    word_column = next(
-        shape.columns.index(role)
-        for role in (Role.FORM, Role.ORIGINAL, Role.SEGMENTS)
-        if role in shape.columns
-    )
+    word_column = first_column(shape.columns, WORD_ROLES)
     names = _labels(shape, rows, Role.LANGUAGE) or [sheet.name] * len(rows)
     items = [whole_number(item) for item in _labels(shape, rows, Role.NUMBER)] or [""] * len(rows)
     glosses = _labels(shape, rows, Role.CONCEPT) or items

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from stammbaum.io.source import is_legacy
 from stammbaum.io.tables import conventions, long, matrices, varieties, wide
 from stammbaum.io.tables.cells import is_blank
 from stammbaum.io.tables.entries import Harvest
@@ -205,5 +206,5 @@ def _sentences(reading: Reading, harvest: Harvest) -> Iterator[str]:
             yield f"{Reading.model_fields[option].title}: {listed}."
     if any(word.extra.get("Loan mark", "")[:1] == "-" for word in harvest.builder.words.values()):
         yield "Negative codes mark loans."
-    if reading.encoding and not reading.encoding.lower().startswith(("utf", "ascii")):
+    if is_legacy(reading.encoding):
         yield f"The encoding was taken to be {reading.encoding}; check the accented letters."

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from stammbaum.io.tables.reading import Codes, Content, Layout, Reading, Role
 from stammbaum.io.tables.sheets import Sheet, column_letter, column_number
 from stammbaum.model.errors import StammbaumError
 
+#: Where a long table has its words, the best first.
+WORD_ROLES = (Role.FORM, Role.ORIGINAL, Role.SEGMENTS)
 _IMPLIED = (Role.DATA, Role.FORM, Role.CODE)
 
 
@@ -55,6 +58,11 @@ def chosen_columns(sheet: Sheet, reading: Reading) -> dict[int, Role]:
         if not re.fullmatch("[A-Za-z]{1,4}", name) or column_number(name.upper()) >= sheet.width:
             raise StammbaumError(f"There is no column ‘{name}’. Name columns by letter, from A.")
     return {column_number(name.upper()): role for name, role in reading.columns.items()}
+
+
+def first_column(roles: Sequence[Role], wanted: Sequence[Role]) -> int:
+    """The column of the first wanted role that the table has."""
+    return next(roles.index(role) for role in wanted if role in roles)
 
 
 def filled(row: list[str]) -> int:

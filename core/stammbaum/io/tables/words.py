@@ -101,9 +101,7 @@ class WordMaker:
         self.builder.reserve_sets(
             (self._identity(entry, label, part=True), label) for entry, label in parts
         )
-        for done, entry in enumerate(entries):
-            if done % 4096 == 0:
-                run.progress("Making words", done / len(entries))
+        for entry in run.each("Making words", entries):
             self._add(entry)
         self._link_sets()
         keys = Counter(word.key for word in self.builder.words.values() if word.key)
