@@ -250,3 +250,10 @@ def test_the_pair_without_common_data_is_named(file):
 def test_an_overlong_name_is_an_error(tmp_path):
     with pytest.raises(StammbaumError):
         stammbaum.read(tmp_path / ("x" * 300))
+
+
+@pytest.mark.parametrize("mark", ["-", "?", "NA"])
+def test_a_missing_mark_beside_a_state_is_no_state(file, mark):
+    table = f"Feature,Aka,Bor,Cim\nf1,1/{mark},2,1\nf2,1,2,2\n"
+    matrix = stammbaum.read(file(table), {"layout": "languages-in-columns"}).characters
+    assert matrix.state_names == ("1", "2", "1", "2")

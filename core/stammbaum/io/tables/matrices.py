@@ -24,14 +24,14 @@ _MINUS = {"-", "–", "−"}
 
 def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMatrix:
     named = harvest.builder.finish()
-    texts = {entry.text for entry in harvest.entries}
+    texts = {state for text in {entry.text for entry in harvest.entries} for state in _states(text)}
     if missing is None:
         # Opposite a plus, a minus is a state. Under glosses, a negative code is a loan.
         coding = gloss_share([row.name for row in named.concepts.values()]) > 0.5
         loans = {text for text in texts if coding and is_loan(text)}
         harvest.notes += ["Negative codes mark loans, which count as missing."] * bool(loans)
         blank = {text for text in texts if is_blank(text)} - (_MINUS if "+" in texts else set())
-        missing = (*blank, *map(whole_number, loans), "?")
+        missing = (*blank, *loans)
     cells = []
     for entry in harvest.entries:
         if is_spoiled(entry.text):
@@ -39,12 +39,7 @@ def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMa
                 f"The spreadsheet has turned these states into ‘{entry.text}’. Enter them as text."
             )
             raise StammbaumError(cause, place=entry.sheet.place(entry.row, entry.column))
-        states = (
-            re.split(r"\s*[/&,;|]\s*", entry.text.strip("(){}"))
-            if not is_blank(entry.text)
-            else [entry.text]
-        )
-        for state in dict.fromkeys(map(whole_number, states)):
+        for state in _states(entry.text):
             if state and state not in missing:
                 cells.append((entry.language - 1, entry.concept - 1, state))
     return CharacterMatrix.from_cells(
@@ -52,6 +47,11 @@ def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMa
         tuple(map(_character, named.concepts.values())),
         cells,
     )
+
+
+def _states(text: str) -> list[str]:
+    parts = [text] if is_blank(text) else re.split(r"\s*[/&,;|]\s*", text.strip("(){}"))
+    return list(dict.fromkeys(map(whole_number, parts)))
 
 
 def _character(row: Concept) -> Character:
