@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from stammbaum.cli.commands import Commands
+    from stammbaum.cli.common import Commands
 
 
 def main() -> int:
@@ -45,7 +45,7 @@ def _open_window(paths: list[Path]) -> int:
 
 
 def _add_draw(commands: Commands) -> None:
-    from stammbaum.cli.commands import add_common
+    from stammbaum.cli.common import add_common
 
     parser = commands.add_parser("draw", help="draw a tree or network without opening a window")
     parser.add_argument("file", metavar="FILE", help="a tree, network or project")
@@ -64,7 +64,7 @@ def _add_draw(commands: Commands) -> None:
 def _draw(arguments: argparse.Namespace) -> None:
     from stammbaum.api.drawing import chosen_figure
     from stammbaum.api.files import check_output, read
-    from stammbaum.cli.commands import print_json, say
+    from stammbaum.cli.common import print_json, say
     from stammbaum.figures.layout import lay_out
     from stammbaum.model.errors import concerning
     from stammbaum_app.render.export import export, start_without_window

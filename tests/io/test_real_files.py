@@ -123,7 +123,10 @@ def test_matrices_equal_those_that_commonnexus_reads(shared, name):
 def test_ringe_taylor_keeps_weights_types_and_polymorphism(shared):
     screened = stammbaum.read(shared / "ringe-taylor/ringe_screened_dataset.csv").characters
     assert sum(character.weight == 50 for character in screened.characters) == 30
-    assert {character.kind for character in screened.characters} == {"standard"}
+    assert [
+        sum(c.kind == kind for c in screened.characters)
+        for kind in ("phonological", "morphological", "lexical")
+    ] == [22, 13, 259]
     full = stammbaum.read(shared / "ringe-taylor/ie_dataset.csv").characters
     cells = list(zip(full.state_character[full.state], full.language, strict=True))
     assert len({a[0] for a, b in itertools.pairwise(cells) if a == b}) == 224

@@ -100,7 +100,7 @@ class Analyses(QObject):
             self.refresh(self._watched)
 
     def _on_change(self, changes: list[Change]) -> None:
-        if touches(changes, "word", "language", "cognate_set", "matrix"):
+        if touches(changes, "word", "language", "cognate_set", "matrix", "character", "option"):
             self._session.jobs.cancel(("refresh", self._watched))
         self._pause.start()
         self.status_changed.emit()

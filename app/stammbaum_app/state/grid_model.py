@@ -8,10 +8,10 @@ from stammbaum.model.wordlist import Word
 from stammbaum.project import cells
 from stammbaum.project.store import Change
 from stammbaum_app.state.session import Session, touches
-from stammbaum_app.state.table_model import TableModel
+from stammbaum_app.state.table_model import SheetModel
 
 
-class GridModel(TableModel):
+class GridModel(SheetModel):
     def __init__(self, session: Session) -> None:
         super().__init__(parent=session)
         self.session, self.transposed = session, False
@@ -31,10 +31,12 @@ class GridModel(TableModel):
         self.replace_rows(rows)
 
     def _on_change(self, changes: list[Change]) -> None:
-        self._words.clear()
+        for change in changes:
+            if change.table == "word":
+                self._words.pop((change.after or change.before).concept, None)
         if touches(changes, "language", "concept"):
             self.arrange()
-        elif touches(changes, "word"):
+        elif touches(changes, "word", "option"):
             self.repaint_all()
 
     def cell(self, row: int, column: int) -> tuple[int, int]:
@@ -62,12 +64,13 @@ class GridModel(TableModel):
     def row_heading(self, row: int) -> str:
         return str(self.rows[row].name)
 
-    def can_edit(self, row: int, column: int) -> bool:
-        return True
-
-    def edit(self, row: int, column: int, text: str) -> bool:
-        return self.fill({(row, column): text})
-
     def fill(self, texts: dict[tuple[int, int], str]) -> bool:
         by_cell = {self.cell(*place): text for place, text in texts.items()}
-        return self.session.edit(cells.fill, self.session.project, by_cell)
+        edit = cells.fill(self.session.project, by_cell)
+        done = self.session.edit(lambda: edit)
+        if done and any(c.before and not c.after and c.before.all_sets for c in edit.changes):
+            self.session.said.emit(
+                "Coded words were taken out; new ones start uncoded. To respell a word beyond "
+                "recognition and keep its set, undo, and edit it in the Concept view."
+            )
+        return done

@@ -28,6 +28,11 @@ def text(name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
+def mapping(name: str) -> dict[str, Any]:
+    value = _load().get(name)
+    return value if isinstance(value, dict) else {}
+
+
 def store(name: str, value: object) -> None:
     # Losing a preference is not worth interrupting anyone.
     with suppress(OSError, StammbaumError):

@@ -10,10 +10,11 @@ from PySide6.QtCore import QObject, Signal
 
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.wordlist import Word, Wordlist
-from stammbaum.project.edits import Edit
+from stammbaum.project.aligning import kept_aligned
 from stammbaum.project.project import Project
-from stammbaum.project.store import Change
+from stammbaum.project.store import Change, Edit
 from stammbaum_app.jobs.jobs import Jobs
+from stammbaum_app.state.correspondences import Correspondences
 from stammbaum_app.state.review import OpenSuggestions
 from stammbaum_app.state.set_names import SetNames
 
@@ -41,6 +42,10 @@ class Session(QObject):
     suggested = Signal()
     #: Names of the languages whose words the word table should show.
     languages_requested = Signal(object)
+    #: A set's id, a character's name, or a function that gives a site of the correspondences.
+    set_requested = Signal(int)
+    character_requested = Signal(str)
+    pattern_requested = Signal(object)
 
     def __init__(self, project: Project, inputs: tuple[Path, ...] = ()) -> None:
         super().__init__()
@@ -55,6 +60,8 @@ class Session(QObject):
         self.highlight = Highlight()
         self.suggestions = OpenSuggestions(project)
         self.set_names = SetNames(project)
+        self.morpheme_names = SetNames(project, by_morpheme=True)
+        self.correspondences = Correspondences(self)
 
     @property
     def wordlist(self) -> Wordlist:
@@ -82,13 +89,18 @@ class Session(QObject):
             self.failed.emit(error)
             return False
         if changes:
-            self.set_names.forget_members()
-            self.suggestions.follow(changes)
+            for cache in (
+                self.set_names,
+                self.morpheme_names,
+                self.suggestions,
+                self.correspondences,
+            ):
+                cache.follow(changes)
             self.changed.emit(changes)
         return True
 
     def edit(self, make: Callable[..., Edit], *arguments: object) -> bool:
-        return self.write(lambda: self.project.apply(*make(*arguments)))
+        return self.write(lambda: self.project.apply(*kept_aligned(self.project, make(*arguments))))
 
     def undo(self) -> None:
         self._travel(self.project.undo, "Undone", self.project.undo_name)

@@ -4,76 +4,116 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from stammbaum.io.tables.sheets import column_letter
 from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.phonetics.alignment import Unit
+from stammbaum.phylo.morphemes import whole_word_groups
 from stammbaum.project.project import Project
+from stammbaum.project.store import Change
 
-#: A whole-word set's id alone or, after a 0, the sets of a word's morphemes.
+#: A set's id alone or, after a 0, the sets of the morphemes that group some whole words.
 Group = tuple[int, ...]
 
 
-class Slot(NamedTuple):
+@dataclass(eq=False)
+class Slot:
     """A set's place in its concept, which gives its key, letter and colour."""
 
     place: int
     group: Group
-    name: str
+    root: str
     members: list[Word]
+    by_morpheme: bool = False
 
     @property
     def letter(self) -> str:
         return column_letter(self.place)
 
+    @cached_property
+    def units(self) -> list[Unit]:
+        if not self.by_morpheme:
+            return list(map(Unit, self.members))
+        number = self.group[0]
+        return [
+            Unit(w, n) for w in self.members for n, part in enumerate(w.parts) if part == number
+        ]
 
-def groups_of(word: Word) -> list[Group]:
-    if word.sets or not word.all_sets:
-        return [(number,) for number in word.sets]
-    return [(0, *word.combined_sets)]
+    @cached_property
+    def name(self) -> str:
+        return self.root or typical([unit.as_word() for unit in self.units])
+
+
+def typical(members: Sequence[Word]) -> str:
+    return Counter(word.form for word in members).most_common(1)[0][0] if members else ""
 
 
 def set_name(wordlist: Wordlist, number: int, members: Sequence[Word]) -> str:
     row = wordlist.sets.get(number)
-    if row and row.root:
-        return row.root
-    return Counter(word.form for word in members).most_common(1)[0][0] if members else ""
+    return row.root if row and row.root else typical(members)
 
 
 class SetNames:
     """Places go to the largest sets first, and then stay put until the user regroups."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, *, by_morpheme: bool = False) -> None:
+        self._project, self._by_morpheme = project, by_morpheme
         self._order: dict[int, list[Group]] = {}
         self._slots: dict[int, dict[Group, Slot]] = {}
+        self._combined: dict[int, dict[int, Group]] = {}
 
     def slots(self, concept: int) -> dict[Group, Slot]:
         if concept not in self._slots:
-            members: dict[Group, list[Word]] = defaultdict(list)
-            for word in self._project.words_of(concept):
-                for group in groups_of(word):
-                    members[group].append(word)
             wordlist, order = self._project.wordlist, self._order.setdefault(concept, [])
+            members = self._members(concept, wordlist)
             while order and order[-1] not in members and order[-1][0] not in wordlist.sets:
                 order.pop()
-            order += sorted(
-                members.keys() - set(order), key=lambda group: (-len(members[group]), group)
-            )
+            order += sorted(members.keys() - set(order), key=lambda g: (-len(members[g]), g))
             self._slots[concept] = {
                 group: Slot(
-                    place, group, set_name(wordlist, group[0], members[group]), members[group]
+                    place, group, row.root if row else "", members[group], self._by_morpheme
                 )
                 for place, group in enumerate(order)
+                for row in [wordlist.sets.get(group[0])]
             }
         return self._slots[concept]
 
-    def of(self, word: Word) -> list[Slot]:
-        slots = self.slots(word.concept)
-        return [slots[group] for group in groups_of(word)]
+    def _members(self, concept: int, wordlist: Wordlist) -> dict[Group, list[Word]]:
+        words = self._project.words_of(concept)
+        by_set: dict[int | None, list[Word]] = defaultdict(list)
+        for word in words:
+            for number in set(word.parts) if self._by_morpheme else word.sets:
+                by_set[number].append(word)
+        members: dict[Group, list[Word]] = defaultdict(
+            list, {(n,): w for n, w in by_set.items() if n}
+        )
+        groups = {} if self._by_morpheme else whole_word_groups(words, wordlist.whole_words)
+        self._combined[concept] = {key: (0, *sets) for key, sets in groups.items()}
+        for key, group in self._combined[concept].items():
+            members[group].append(wordlist.words[key])
+        return members
 
-    def forget_members(self) -> None:
-        self._slots.clear()
+    def of(self, word: Word, part: int | None = None) -> list[Slot]:
+        slots = self.slots(word.concept)
+        if part is not None:
+            return [slots[(number,)] for number in word.parts[part : part + 1] if number]
+        if word.sets:
+            return [slots[(number,)] for number in word.sets]
+        group = self._combined[word.concept].get(word.id)
+        return [slots[group]] if group else []
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        for table, number, before, after in changes:
+            if table == "option":
+                self._slots.clear()
+                self._order.clear()
+            elif table == "word":
+                self._slots.pop((after or before).concept, None)
+            elif table == "cognate_set":
+                for concept in [c for c, slots in self._slots.items() if (number,) in slots]:
+                    del self._slots[concept]
 
     def regroup(self, concept: int) -> None:
         self._order.pop(concept, None)

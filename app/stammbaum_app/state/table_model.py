@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from html import escape
 from typing import Any
 
@@ -19,7 +19,7 @@ DISPLAY, EDIT, TOOLTIP = (
     int(ItemRole.ToolTipRole),
 )
 FONT, FOREGROUND = int(ItemRole.FontRole), int(ItemRole.ForegroundRole)
-BACKGROUND = int(ItemRole.BackgroundRole)
+BACKGROUND, DECORATION = int(ItemRole.BackgroundRole), int(ItemRole.DecorationRole)
 _SPOKEN = int(ItemRole.AccessibleTextRole)
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
@@ -35,7 +35,7 @@ class TableModel(QAbstractTableModel):
     """As it is, it shows `rows` of text under `headings`."""
 
     #: The columns that are set in the font for transcriptions, and its size.
-    word_columns: Container[int] = ()
+    word_columns: Collection[int] = ()
     word_pixels = 15
 
     def __init__(self, headings: Sequence[str] = (), parent: QObject | None = None) -> None:
@@ -99,3 +99,16 @@ class TableModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return self.row_heading(section) if section < len(self.rows) else None
         return self.headings[section] if section < len(self.headings) else None
+
+
+class SheetModel(TableModel):
+    """Its cells are changed a block at a time."""
+
+    def can_edit(self, row: int, column: int) -> bool:
+        return True
+
+    def edit(self, row: int, column: int, text: str) -> bool:
+        return self.fill({(row, column): text})
+
+    def fill(self, texts: dict[tuple[int, int], str]) -> bool:
+        return False

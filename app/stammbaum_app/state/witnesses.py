@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from stammbaum.methods.layers import with_coding
+from stammbaum.methods import prepare
+from stammbaum.methods.settings import DataSettings
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.errors import StammbaumError
 from stammbaum.model.run import Run
-from stammbaum.model.wordlist import Word
-from stammbaum.phylo.coding import cognate_characters
 from stammbaum.phylo.evidence import Witness, evidence
 from stammbaum.phylo.linking import link_names
 from stammbaum_app.state.set_names import set_name
@@ -38,10 +37,11 @@ def testimonies(
     run: Run,
 ) -> tuple[list[Testimony], list[Testimony]] | None:
     """For and against, or None if the data have no coding for these languages."""
-    data = with_coding(data, settings.get("coding", "own"), run)
-    loans = settings.get("loans", "unrelated")
-    matrix = cognate_characters(data.wordlist, loans) if data.wordlist else data.characters
-    if matrix is None or not matrix.characters:
+    switches = DataSettings(**{n: v for n, v in settings.items() if n in DataSettings.model_fields})
+    try:
+        data = prepare.prepared(data, switches, run)
+        matrix = prepare.characters(data, switches, run)
+    except StammbaumError:
         return None
     linked = link_names(everyone, data)
     here = {language for name in side for language in linked[name]}
@@ -51,10 +51,6 @@ def testimonies(
     masks = (
         np.array([name in chosen for name in matrix.languages]) for chosen in (here, elsewhere)
     )
-    members: dict[tuple[int, int], list[Word]] = defaultdict(list)
-    for word in data.wordlist.words.values():
-        for number in word.all_sets:
-            members[word.concept, number].append(word)
     by_state = np.argsort(matrix.state, kind="stable")
     starts = np.searchsorted(matrix.state[by_state], np.arange(len(matrix.state_names) + 1))
 
@@ -65,11 +61,10 @@ def testimonies(
             matrix.characters[matrix.state_character[state]],
             int(matrix.state_set[state]),
         )
-        holders = matrix.language[by_state[starts[state] : starts[state + 1]]]
+        seen = by_state[starts[state] : starts[state + 1]]
         name, words = f"state {matrix.state_names[state]}", []
         if character.concept is not None:
-            own = matrix.state_names[state].removeprefix("word")
-            words = members[character.concept, number] or [data.wordlist.words[int(own)]]
+            words = [data.wordlist.words[key] for key in matrix.word[seen].tolist()]
             name = set_name(data.wordlist, number, words)
         return Testimony(
             character.name,
@@ -78,7 +73,7 @@ def testimonies(
             f"{outside}/{outside_all}",
             character.concept,
             [word.id for word in words],
-            frozenset(matrix.languages[place] for place in holders),
+            frozenset(matrix.languages[place] for place in matrix.language[seen]),
         )
 
     supporting, conflicting = evidence(matrix, *masks)

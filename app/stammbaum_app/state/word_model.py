@@ -8,9 +8,10 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
+from stammbaum.model.errors import StammbaumError
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
-from stammbaum.phonetics.segments import searchable
+from stammbaum.phonetics.search import Query, SoundPattern, TextPattern
 from stammbaum.project import edits
 from stammbaum.project.store import Change
 from stammbaum_app.state.concept_model import marks
@@ -51,7 +52,7 @@ class WordModel(TableModel):
         super().__init__(list(_COLUMNS), session)
         self.session = session
         self.fields = list(_COLUMNS.values())
-        self.search, self.state = "", ""
+        self.query, self.state, self.problem = Query(""), "", ""
         self.languages: frozenset[str] = frozenset()
         self._sorting: tuple[str, bool] | None = None
         self.is_stale = True
@@ -72,28 +73,22 @@ class WordModel(TableModel):
         if not self.is_stale:
             self.reload()
 
+    def chosen(self, wordlist: Wordlist) -> list[Word]:
+        words, state, names = list(wordlist.words.values()), self.state, self.languages
+        if names:
+            words = [word for word in words if wordlist.languages[word.language].name in names]
+        return [w for w in words if w.status == state or state in marks(w)] if state else words
+
     def reload(self) -> None:
         wordlist = self.session.project.snapshot().wordlist
-        search, state, languages, sorting = (
-            searchable(self.search),
-            self.state,
-            self.languages,
-            self._sorting,
-        )
+        query, sorting = self.query, self._sorting
 
         def work(run: Run) -> tuple[list[int], list[str]]:
-            words = list(wordlist.words.values())
-            extras = list(
-                dict.fromkeys(name for word in words if word.extra for name in word.extra)
-            )
-            if languages:
-                words = [
-                    word for word in words if wordlist.languages[word.language].name in languages
-                ]
-            if state:
-                words = [word for word in words if word.status == state or state in marks(word)]
-            if search:
-                words = _matching(words, search, wordlist)
+            everything = wordlist.words.values()
+            extras = list(dict.fromkeys(name for w in everything if w.extra for name in w.extra))
+            words = self.chosen(wordlist)
+            if query.text:
+                words = _matching(words, query, wordlist, run)
             run.progress("Sorting")
             if sorting:
                 value = _getter(sorting[0], wordlist)
@@ -102,9 +97,13 @@ class WordModel(TableModel):
             return [word.id for word in words], extras
 
         self.is_stale = False
-        self.session.jobs.start(self, "", work, self._show)
+        self.session.jobs.start(self, "", work, self._show, self._explain)
 
-    def _show(self, found: tuple[list[int], list[str]]) -> None:
+    def _explain(self, error: StammbaumError) -> None:
+        self._show(([], self.headings[len(_COLUMNS) :]), str(error))
+
+    def _show(self, found: tuple[list[int], list[str]], problem: str = "") -> None:
+        self.problem = problem
         self.beginResetModel()
         self.rows, extras = found
         self.headings = [*_COLUMNS, *extras]
@@ -129,17 +128,20 @@ class WordModel(TableModel):
         if word is None:
             return False
         if field == "form":
-            return self.session.edit(edits.set_form, word, text)
+            return self.session.edit(
+                edits.set_form, word, text, self.session.wordlist.languages[word.language]
+            )
         return self.session.edit(edits.set_text, "word", word, field, text)
 
 
-def _matching(words: list[Word], search: str, wordlist: Wordlist) -> list[Word]:
-    languages = {row.id for row in wordlist.languages.values() if search in searchable(row.name)}
-    concepts = {row.id for row in wordlist.concepts.values() if search in searchable(row.name)}
+def _matching(words: list[Word], query: Query, wordlist: Wordlist, run: Run) -> list[Word]:
+    if query.sounds:
+        return list(filter(SoundPattern(query).matches, run.each("Searching", words)))
+    pattern = TextPattern(query)
+    languages = {row.id for row in wordlist.languages.values() if pattern.found_in(row.name)}
+    concepts = {row.id for row in wordlist.concepts.values() if pattern.found_in(row.name)}
     return [
         word
-        for word in words
-        if word.language in languages
-        or word.concept in concepts
-        or search in searchable(f"{word.form}\n{word.segments}\n{word.comment}")
+        for word in run.each("Searching", words)
+        if word.language in languages or word.concept in concepts or pattern.matches(word)
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,9 +14,14 @@ from stammbaum.methods import COMMANDS, METHODS, Method
 from stammbaum.model.version import VERSION
 from stammbaum.project.edits import STANDARD_LISTS
 from stammbaum_app.render import theme
-from stammbaum_app.state import preferences
+from stammbaum_app.state import keymap, preferences
 from stammbaum_app.state.table_model import plain_tip
+from stammbaum_app.views.figure_dock import SIDES
+from stammbaum_app.views.keys.palette import CommandPalette
+from stammbaum_app.views.keys.sheet import ShortcutSheet
 from stammbaum_app.views.settings_form import SettingsForm
+from stammbaum_app.views.typing.symbols import insert_symbol
+from stammbaum_app.views.typing.xsampa import XSampaTyping
 from stammbaum_app.views.widgets import Keys, action, message, no_mnemonic
 from stammbaum_app.views.workspace import TABS, Workspace
 
@@ -50,17 +55,25 @@ class Menus(QObject):
             "Cognates, trees and split networks for historical linguists.\nMIT licence. It uses "
             "Qt under the LGPL.",
         )
-        self._add(bar.addMenu("&Help"), "About Stammbaum", lambda: message(window, *about).open())
+        menu = bar.addMenu("&Help")
+        self._add(
+            menu,
+            "Find a &Command…",
+            lambda: CommandPalette(window).pop_up(),
+            ("Ctrl+P", "Ctrl+Shift+P"),
+        )
+        self._add(menu, "&Shortcuts…", lambda: ShortcutSheet(window).open(), "F1")
+        self._add(menu, "About Stammbaum", lambda: message(window, *about).open())
 
     def _add(
         self,
         menu: QMenu,
         text: str,
         triggered: Callable[[], object],
-        keys: Keys = "",
+        keys: Keys | Sequence[str] = "",
         icon: str = "",
     ) -> QAction:
-        made = action(self._window, text, triggered, keys, icon)
+        made = action(self._window, text, triggered, keys, icon, keymap.EVERYWHERE)
         menu.addAction(made)
         return made
 
@@ -69,7 +82,7 @@ class Menus(QObject):
         menu: QMenu,
         text: str,
         triggered: Callable[[Workspace], object],
-        keys: Keys = "",
+        keys: Keys | Sequence[str] = "",
         icon: str = "",
     ) -> QAction:
         made = self._add(
@@ -87,11 +100,15 @@ class Menus(QObject):
         self._add(menu, "Open the E&xample", window.opener.example)
         menu.addSeparator()
         add("&Import into Project…", lambda _: window.ask_import(), "Ctrl+I")
+        add("Load a Colleague’s Codin&g…", lambda _: window.ask_colleague())
         add("How the Data Were &Read", self._show_origins)
         menu.addSeparator()
         add("&Save", lambda _: window.save(), _Key.Save)
         add("Save &As…", lambda _: window.ask_save_as(), "Ctrl+Shift+S")
         add("Export &Data…", lambda _: window.export_data(), "Ctrl+Shift+E")
+        self._export_characters = add(
+            "Export C&haracters…", lambda _: window.export_data(characters=True)
+        )
         self.export_figure = add(
             "&Export Figure…",
             Workspace.export_figure,
@@ -104,8 +121,7 @@ class Menus(QObject):
     def _fill_edit(self, menu: QMenu) -> None:
         add = partial(self._add_for_project, menu)
         self.undo = add("Undo", lambda w: w.session.undo(), _Key.Undo, "undo")
-        self.redo = add("Redo", lambda w: w.session.redo(), icon="redo")
-        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        self.redo = add("Redo", lambda w: w.session.redo(), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo")
         self.toolbar.addSeparator()
         for step in (self.undo, self.redo):
             step.setIconText(step.text())
@@ -113,6 +129,11 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "&Paste Cells…", self._window.paste, _Key.Paste)
         add("&Find", Workspace.search, _Key.Find)
+        add("&Replace…", Workspace.replace, "Ctrl+H")
+        add("&Insert IPA Symbol…", lambda w: insert_symbol(self._window, w.session), "Ctrl+J")
+        self._typing = XSampaTyping(self)
+        self.xsampa = self._add(menu, "Type &X-SAMPA", self._toggle_xsampa, "Ctrl+Shift+X")
+        self.xsampa.setCheckable(True)
         menu.addSeparator()
         add("Add &Languages…", lambda w: w.languages.add.trigger())
         add("Add &Concepts…", lambda w: w.concepts.add.trigger())
@@ -121,6 +142,10 @@ class Menus(QObject):
             self._add_for_project(lists, title, partial(Workspace.add_standard_list, title=title))
         add("Re&name Concept", Workspace.rename_concept)
         add("Re&move Concept", lambda w: w.concepts.remove.trigger())
+
+    def _toggle_xsampa(self) -> None:
+        self._typing.is_on = self.xsampa.isChecked()
+        self._window.status.typing.setVisible(self._typing.is_on)
 
     def _fill_analyse(self, menu: QMenu) -> None:
         self.toolbar.addSeparator()
@@ -134,21 +159,35 @@ class Menus(QObject):
             self.quick[name].setToolTip(f"{default.title}: {default.description}")
             self._methods[self.quick[name]] = default
             self.toolbar.addAction(self.quick[name])
+        menu.addSeparator()
         for name in COMMANDS:
-            menu.addSeparator()
+            methods = menu.addMenu(f"{name.title()} by Method")
             for method in (method for method in METHODS.values() if method.command == name):
                 form = partial(lambda method, w: SettingsForm(w, w.analyses, method).open(), method)
-                self._methods[self._add_for_project(menu, f"{method.title}…", form)] = method
+                self._methods[self._add_for_project(methods, f"{method.title}…", form)] = method
+        menu.addSeparator()
+        similarity = METHODS["similarity"]
+        run = partial(Workspace.run_default, method=similarity)
+        self._methods[self._add_for_project(menu, "&Similarity Table", run)] = similarity
+        self._add_for_project(
+            menu, "&What Matters Most", lambda w: w.show_tab(TABS.index("Impact"))
+        )
 
     def _fill_view(self, menu: QMenu) -> None:
         for place, name in enumerate(TABS):
             self._add_for_project(
-                menu, f"&{name}", partial(Workspace.show_tab, place=place), f"Ctrl+{place + 1}"
+                menu, name, partial(Workspace.show_tab, place=place), f"Ctrl+{place + 1}"
             )
         menu.addSeparator()
         self._add_for_project(
             menu, "&Figure Fills the Window", Workspace.toggle_large_figures, "F11"
         )
+        self._add_for_project(menu, "Between Table and Figure", Workspace.switch_focus, "F6")
+        self._add_for_project(menu, "Next Result", lambda w: w.results.show_next(), "Shift+F6")
+        self._add_for_project(menu, "Remove This Result", lambda w: w.results.remove_current())
+        for side in SIDES:
+            text = "Figures Below" if side == "Below" else f"Figures on the {side}"
+            self._add_for_project(menu, text, partial(lambda side, w: w.dock.move_to(side), side))
         self._add_for_project(
             menu, "Figures in Their &Own Window", Workspace.toggle_floating_figures
         )
@@ -188,6 +227,7 @@ class Menus(QObject):
         data = project.data
         for made, method in self._methods.items():
             made.setEnabled(method.accepts(data))
+        self._export_characters.setEnabled(data.characters is not None)
         self.export_figure.setEnabled(bool(data.results))
         self._code.setEnabled(self._workspace.tabs.currentIndex() == 0 and bool(data.wordlist))
 

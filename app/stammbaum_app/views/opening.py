@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from stammbaum.api.example import example
 from stammbaum.api.files import read, remembered
+from stammbaum.cognacy.colleague import as_layer
 from stammbaum.io.source import Source, is_legacy
 from stammbaum.io.tables.reading import Role
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import ProjectUnavailable, StammbaumError
+from stammbaum.model.result import Result
 from stammbaum.model.run import Run
 from stammbaum.project import drafts
 from stammbaum.project.project import Project
@@ -64,6 +67,25 @@ class Opener(QObject):
 
         choices = remembered(session.project.data, Path(inputs[0].name).name)
         self._read(inputs, choices, compare, preview=False)
+
+    def load_colleague(self, session: Session, inputs: Inputs) -> None:
+        def keep(layer: Result) -> None:
+            # A newer file of the same name takes the place of the older.
+            older = (r.id for r in session.project.data.results if r.title == layer.title)
+            session.write(lambda: session.project.keep_result(replace(layer, id=next(older, 0))))
+
+        def match(theirs: Dataset) -> None:
+            if not session.is_closed:
+                ours = session.project.snapshot().wordlist
+                session.inputs += theirs.files
+                session.jobs.start(
+                    "colleague",
+                    "Matching the words",
+                    lambda _: as_layer(ours, theirs.wordlist, theirs.title),
+                    keep,
+                )
+
+        self._read(inputs, {}, match, preview=False)
 
     def _read(
         self,

@@ -15,14 +15,18 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QSpinBox,
+    QTabWidget,
     QWidget,
 )
 
 from stammbaum.cli.options import choices_of
 from stammbaum.methods import Method
+from stammbaum.methods.settings import DataSettings
 from stammbaum.model.run import DEFAULT_SEED
 from stammbaum_app.state.analyses import Analyses
-from stammbaum_app.views.widgets import column, label
+from stammbaum_app.views.widgets import column, label, panel
+
+_OF_CHARACTERS = ("characters", "unscreened", "weights")
 
 
 def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
@@ -35,7 +39,10 @@ def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
         check = QCheckBox()
         check.setChecked(value)
         return check, check.isChecked
-    line = QLineEdit("" if value is None else str(value), placeholderText="automatic")
+    text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    line = QLineEdit(text, placeholderText="automatic" if field.default is None else "")
+    if field.annotation is str:
+        return line, lambda: line.text().strip() or field.default
     return line, lambda: line.text().strip().replace(",", ".") or field.default
 
 
@@ -51,22 +58,31 @@ class SettingsForm(QDialog):
         super().__init__(parent)
         self.setWindowTitle(method.title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        form, values = QFormLayout(verticalSpacing=3, horizontalSpacing=14), {}
+        forms = [QFormLayout(verticalSpacing=2, horizontalSpacing=14) for _ in range(3)]
+        values, form = {}, forms[0]
         self.editors: dict[str, QWidget] = {}
         for name, field in method.settings.model_fields.items():
-            self.editors[name], values[name] = _editor(
-                field, (settings or {}).get(name, field.default)
-            )
-            form.addRow(f"{field.title}", self.editors[name])
+            value = (settings or {}).get(name, field.default)
+            self.editors[name], values[name] = _editor(field, value)
+            self.editors[name].setAccessibleName(field.title or name)
+            page = forms[(name in DataSettings.model_fields) + (name in _OF_CHARACTERS)]
+            page.addRow(f"{field.title}", self.editors[name])
             help_text = label(field.description or "", "muted", wrap=True)
             help_text.setFixedWidth(420)
             help_text.setFixedHeight(help_text.heightForWidth(420) + 8)
             help_text.setAlignment(Qt.AlignmentFlag.AlignTop)
-            form.addRow("", help_text)
+            page.addRow("", help_text)
         seeds = QSpinBox(minimum=0, maximum=2**31 - 1)
         seeds.setValue(DEFAULT_SEED if seed is None else min(seed, seeds.maximum()))
         if not method.quick:
             form.addRow("Seed", seeds)
+        seeds.setAccessibleName("Seed")
+        pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
+        pages.tabBar().setAccessibleName("Groups of settings")
+        for page, name in zip(forms, ("Method", "Words", "Characters"), strict=True):
+            if page.rowCount():
+                page.setContentsMargins(0, 12, 0, 0)
+                pages.addTab(panel(page), name)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
@@ -76,7 +92,7 @@ class SettingsForm(QDialog):
             column(
                 label(method.title, "heading"),
                 label(about, wrap=True),
-                form,
+                pages,
                 buttons,
                 margins=(20,),
                 spacing=12,

@@ -19,7 +19,10 @@ class Status(QStatusBar):
         self.busy = panel(
             row(None, self._stage, self._bar, self.cancel, margins=(16, 0, 0, 0), spacing=8)
         )
+        self.typing = label("X-SAMPA", "strong")
         self.addPermanentWidget(self.busy)
+        self.addPermanentWidget(self.typing)
+        self.typing.hide()
         self.addPermanentWidget(panel(row(self.saved, margins=(10, 0))))
         self.setFixedHeight(self.cancel.sizeHint().height() + 10)
         self.busy.hide()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
@@ -15,15 +16,20 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPushButton,
+    QStyledItemDelegate,
     QTableView,
     QToolButton,
     QWidget,
 )
 
 from stammbaum_app.render import theme
-from stammbaum_app.state.table_model import TableModel
+from stammbaum_app.render.fonts import word_font
+from stammbaum_app.state import keymap
+from stammbaum_app.state.table_model import Index, TableModel
 
 Part = QWidget | QLayout | int | None
+#: A property of the editors in which X-SAMPA may be typed.
+TAKES_IPA = "takesIpa"
 Keys = str | QKeySequence.StandardKey
 
 
@@ -69,7 +75,9 @@ def action(
     triggered: Callable[[], object],
     keys: Keys | Sequence[str] = "",
     icon: str = "",
+    place: str = "",
 ) -> QAction:
+    """With a `place`, it is a command: it is in the palette, and its keys can be changed."""
     made = QAction(text, owner)
     if isinstance(keys, QKeySequence.StandardKey):
         made.setShortcuts(keys)
@@ -81,7 +89,70 @@ def action(
         made.setIcon(theme.icon(icon))
         made.setIconVisibleInMenu(False)
     made.triggered.connect(lambda: triggered())
+    if place:
+        keymap.register(made, place)
     return made
+
+
+def table_action(
+    table: QWidget, text: str, triggered: Callable[[], object], *keys: str, icon: str = ""
+) -> QAction:
+    """Its keys work while that widget has the focus, so never while typing."""
+    made = action(table, text, triggered, keys, icon, table.accessibleName())
+    made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    made.setShortcutVisibleInContextMenu(True)
+    table.addAction(made)
+    return made
+
+
+def key_button(for_action: QAction) -> QPushButton:
+    """It names its key."""
+    made = button("", for_action.trigger, "small")
+
+    def name() -> None:
+        key = keymap.shown(for_action)
+        made.setText(for_action.text() + f" ({key})" * bool(key))
+
+    for_action.changed.connect(name)
+    name()
+    return made
+
+
+class Hints(Line):
+    """A line that names keys as they are now."""
+
+    def __init__(self) -> None:
+        super().__init__("muted")
+        self._parts: Sequence[str | tuple[QAction, str]] = ()
+        self._watched: set[QAction] = set()
+
+    def show_hints(self, *parts: str | tuple[QAction, str]) -> None:
+        self._parts = parts
+        for new in {part[0] for part in parts if isinstance(part, tuple)} - self._watched:
+            self._watched.add(new)
+            new.changed.connect(self._write)
+        self._write()
+
+    def _write(self) -> None:
+        texts = (
+            part if isinstance(part, str) else (key := keymap.shown(part[0])) and f"{key} {part[1]}"
+            for part in self._parts
+        )
+        self.setText(" · ".join(filter(None, texts)))
+
+
+def taking_ipa(editor: QLineEdit) -> QLineEdit:
+    editor.setProperty(TAKES_IPA, True)
+    return editor
+
+
+class WordEditors(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
+        editor, model = super().createEditor(parent, option, index), index.model()
+        if isinstance(model, TableModel) and index.column() in model.word_columns:
+            editor.setProperty(TAKES_IPA, True)
+            editor.setFont(word_font())
+        return editor
 
 
 def tool(for_action: QAction, *, with_text: bool = False) -> QToolButton:
@@ -155,6 +226,7 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self.setModel(model)
+        self.setItemDelegate(WordEditors(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setEditTriggers(

@@ -6,7 +6,7 @@ import gc
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QStackedWidget
 
@@ -47,6 +47,7 @@ class Window(QMainWindow):
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize()))
         if self.size() != _USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.restoreGeometry(QByteArray.fromBase64(preferences.text("window").encode()))
         self.jobs.failed.connect(self.complain)
         self.opener.opened.connect(self._show_project)
         self.start_screen.chosen.connect(lambda path: self.open([path]))
@@ -89,6 +90,10 @@ class Window(QMainWindow):
         if self.session and (paths := self._ask_files("Import into This Project")):
             self.opener.import_into(self.session, paths)
 
+    def ask_colleague(self) -> None:
+        if self.session and (paths := self._ask_files("Load a Colleague’s Coding")):
+            self.opener.load_colleague(self.session, paths)
+
     def paste(self) -> None:
         self._take(QApplication.clipboard().mimeData())
 
@@ -125,7 +130,7 @@ class Window(QMainWindow):
         self.status.watch(self.jobs, session.jobs)
         self.menus.attach(self.workspace)
         self._show_where_saved()
-        self.workspace.concept_view.setFocus()
+        self.workspace.focus_view()
         for origin in made_from.origins[:1] if made_from else ():
             self.status.say(" ".join(origin.notes))
         # The collector would otherwise walk all the rows now and then, mid-keystroke.
@@ -179,9 +184,10 @@ class Window(QMainWindow):
         self._show_where_saved()
         return True
 
-    def export_data(self) -> None:
+    def export_data(self, *, characters: bool = False) -> None:
         if session := self.session:
             data = session.project.snapshot()
+            data = Dataset(data.title, characters=data.characters) if characters else data
             formats = (
                 saving.WORDS
                 if data.wordlist
@@ -203,6 +209,7 @@ class Window(QMainWindow):
             if answer == "Cancel" or (answer == "Save…" and not self.ask_save_as()):
                 return False
             discard = answer == "Discard"
+        self.workspace.remember_layout()
         self.workspace.analyses.stop()
         self.session.close()
         if discard:
@@ -235,5 +242,6 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.close_project())
         if event.isAccepted():
+            preferences.store("window", bytes(self.saveGeometry().toBase64().data()).decode())
             self.hide()
             self.jobs.shut_down()

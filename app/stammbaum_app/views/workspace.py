@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
-    QDockWidget,
+    QApplication,
     QMainWindow,
     QMenu,
     QSplitter,
@@ -21,17 +22,36 @@ from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Status
 from stammbaum.project import edits
 from stammbaum.project.store import Change
+from stammbaum_app.state import preferences
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
+from stammbaum_app.views.coding.character_table import CharacterTable
 from stammbaum_app.views.coding.checks_view import ChecksView
 from stammbaum_app.views.coding.concept_view import ConceptView
 from stammbaum_app.views.coding.grid import Grid
-from stammbaum_app.views.coding.names import ConceptList, LanguageTable
+from stammbaum_app.views.coding.language_table import LanguageTable
+from stammbaum_app.views.coding.names import ConceptList
+from stammbaum_app.views.coding.patterns_view import PatternsView
+from stammbaum_app.views.coding.sets_page import SetsPage
 from stammbaum_app.views.coding.word_table import WordTable
+from stammbaum_app.views.figure_dock import FigureDock
 from stammbaum_app.views.figures.results_tabs import ResultsTabs
+from stammbaum_app.views.review.impact_view import ImpactView
 from stammbaum_app.views.widgets import action, button, column, label, panel, row
 
-TABS = ("Concept", "Grid", "Words", "Languages", "Checks")
+TABS = (
+    "Concept",
+    "Grid",
+    "Words",
+    "Languages",
+    "Checks",
+    "Sets",
+    "Correspondences",
+    "Characters",
+    "Impact",
+)
+#: The others get a tab when they are first asked for, which keeps a newcomer's window calm.
+_ALWAYS_SHOWN = 5
 
 
 class Workspace(QMainWindow):
@@ -44,6 +64,8 @@ class Workspace(QMainWindow):
         self.concepts, self.concept_view = ConceptList(session), ConceptView(session)
         self.words, self.languages = WordTable(session), LanguageTable(session)
         self.grid, self.checks = Grid(session), ChecksView(session)
+        self.sets, self.patterns = SetsPage(session), PatternsView(session)
+        self.characters, self.impact = CharacterTable(session), ImpactView(session)
         self._coding = QSplitter(childrenCollapsible=False)
         self._coding.addWidget(self.concepts)
         self._coding.addWidget(self.concept_view)
@@ -55,24 +77,34 @@ class Workspace(QMainWindow):
         self._concept_tab.addWidget(self._empty_page())
         self.tabs = QTabWidget(documentMode=True)
         pages = (self._concept_tab, self.grid, self.words, self.languages, self.checks)
-        for page, name in zip(pages, TABS, strict=True):
+        more_pages = (self.sets, self.patterns, self.characters, self.impact)
+        more = button("More", lambda: None, "tab")
+        more.setMenu(QMenu(self))
+        for place, (page, name) in enumerate(zip((*pages, *more_pages), TABS, strict=True)):
             self.tabs.addTab(page, name)
+            if place >= _ALWAYS_SHOWN:
+                self.tabs.setTabVisible(place, name in preferences.text("views").split())
+                more.menu().addAction(action(self, name, partial(self.show_tab, place)))
+        more.menu().addSeparator()
+        more.menu().addAction(action(self, "Hide These Tabs", self._hide_more))
+        self.tabs.setCornerWidget(more)
+        self.tabs.tabBar().setAccessibleName("Views")
         self.setCentralWidget(self.tabs)
 
         self.results = ResultsTabs(session, self.analyses)
-        self.dock = QDockWidget("Figures", self)
-        self.dock.setWidget(self.results)
-        self.dock.setTitleBarWidget(QWidget())
-        self.dock.topLevelChanged.connect(self._show_dock_title)
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
-        self.dock.hide()
+        self.dock = FigureDock(self, self.results)
 
-        self.results.wants_attention.connect(self._show_figures)
+        self.results.wants_attention.connect(self.dock.appear)
+        session.set_requested.connect(self._show_set)
+        session.character_requested.connect(self._show_character)
+        session.pattern_requested.connect(self._show_pattern)
         self.tabs.currentChanged.connect(self._on_tab)
         session.revealed.connect(self._show_concept)
         session.languages_requested.connect(self._show_words)
         session.changed.connect(self._on_change)
         self._match_content()
+        if session.project.characters and not session.wordlist:
+            self.show_tab(TABS.index("Characters"))
         # The words come first; figures follow as soon as the window has been painted.
         QTimer.singleShot(0, self, self.results.match_project)
 
@@ -101,7 +133,11 @@ class Workspace(QMainWindow):
         was_ready = self._concept_tab.currentIndex() == 0
         self._concept_tab.setCurrentIndex(0 if ready else 1)
         other = not data.wordlist and bool(data.characters or data.distances or data.results)
-        self.tabs.tabBar().setVisible(not other)
+        for place in range(1, _ALWAYS_SHOWN):
+            self.tabs.setTabVisible(place, not other)
+        self.tabs.setTabText(0, "Overview" if other else TABS[0])
+        if data.characters:
+            self.tabs.setTabVisible(TABS.index("Characters"), True)
         self._adders.setVisible(not other)
         if other:
             found = counts(data)
@@ -128,7 +164,7 @@ class Workspace(QMainWindow):
             self.concept_view.setFocus()
 
     def _on_change(self, changes: list[Change]) -> None:
-        if touches(changes, "language", "concept", "matrix"):
+        if touches(changes, "language", "concept", "matrix", "character"):
             self._match_content()
         if not self.results.count():
             self.dock.hide()
@@ -139,16 +175,45 @@ class Workspace(QMainWindow):
             words = self.session.selected_words()
             self.session.concept = words[0].concept if words else self.session.concept
             self.session.moved.emit()
-        (self.tabs.currentWidget() if place else self.concept_view).setFocus()
+        self.focus_view()
 
-    def _show_figures(self) -> None:
-        if self.dock.isHidden():
-            self.dock.show()
-            share = 0.47 if self.session.wordlist else 0.75
-            self.resizeDocks([self.dock], [round(share * self.width())], Qt.Orientation.Horizontal)
+    def focus_view(self) -> None:
+        (self.tabs.currentWidget() if self.tabs.currentIndex() else self.concept_view).setFocus()
 
-    def _show_dock_title(self, floating: bool) -> None:
-        self.dock.setTitleBarWidget(None if floating else QWidget())  # type: ignore[arg-type]
+    def _show_set(self, number: int) -> None:
+        self.show_tab(TABS.index("Sets"))
+        self.sets.show_set(number)
+
+    def _show_character(self, name: str) -> None:
+        self.show_tab(TABS.index("Characters"))
+        self.characters.show_character(name)
+
+    def _show_pattern(self, site: Callable[[], int | None]) -> None:
+        self.show_tab(TABS.index("Correspondences"))
+        self.patterns.show_site(site)
+
+    def _hide_more(self) -> None:
+        self.show_tab(0)
+        for place in range(_ALWAYS_SHOWN, len(TABS)):
+            self.tabs.setTabVisible(place, False)
+
+    def remember_layout(self) -> None:
+        self.dock.remember()
+        shown = (name for place, name in enumerate(TABS) if self.tabs.isTabVisible(place))
+        preferences.store("views", " ".join(shown))
+
+    def switch_focus(self) -> None:
+        """Between the tables and the figure."""
+        if self.results.page and not self.results.isAncestorOf(QApplication.focusWidget() or self):
+            self.dock.activateWindow()
+            self.results.page.setFocus()
+        else:
+            self.activateWindow()
+            self.focus_view()
+
+    def replace(self) -> None:
+        self.show_tab(TABS.index("Words"))
+        self.words.replace()
 
     def run_default(self, method: Method) -> None:
         """Detection fills the gaps in the coding or, if there are none, gives a second opinion."""
@@ -180,6 +245,7 @@ class Workspace(QMainWindow):
 
     def show_tab(self, place: int) -> None:
         self.tabs.show()
+        self.tabs.setTabVisible(place, True)
         self.tabs.setCurrentIndex(place)
 
     def _show_concept(self) -> None:
@@ -191,8 +257,10 @@ class Workspace(QMainWindow):
         self.show_tab(TABS.index("Words"))
 
     def search(self) -> None:
-        if self.tabs.currentIndex():
+        page = self.tabs.currentWidget() if self.tabs.currentIndex() else self.concepts
+        if not isinstance(page, ConceptList | SetsPage | PatternsView):
             self.show_tab(TABS.index("Words"))
-        box = self.words.search if self.tabs.currentIndex() else self.concepts.search
+            page = self.words
+        box = page.search
         box.setFocus()
         box.selectAll()

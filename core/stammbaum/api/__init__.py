@@ -6,22 +6,31 @@ from stammbaum.api.comparing import pair
 from stammbaum.api.compute import cognates, distances, network, tree
 from stammbaum.api.describe import info
 from stammbaum.api.drawing import draw
+from stammbaum.api.editing import edit
 from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
+from stammbaum.api.looking import correspondences, search, sets
+from stammbaum.api.reconciling import impact, reconcile
 
 __all__ = [
     "check",
     "coded",
     "cognates",
     "convert",
+    "correspondences",
     "distances",
     "draw",
+    "edit",
     "example",
+    "impact",
     "import_into",
     "info",
     "network",
     "pair",
     "read",
+    "reconcile",
     "score",
+    "search",
+    "sets",
     "tree",
 ]

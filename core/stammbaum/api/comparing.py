@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from statistics import fmean
 from typing import Any
 
 from stammbaum.api.files import Input, Options, read
@@ -22,12 +21,12 @@ def pair(
     found = compare(read(source, reading), (first, second), chosen, Run())
     return {
         "summary": found.summary,
-        "alike": fmean(found.scores) if found.scores else None,
+        "alike": found.alike,
         "compared": len(found.scores),
         "meanings": [
             {
                 "concept": meaning.name,
-                "words": [[word.form for word in words] for words in meaning.words],
+                "words": list(meaning.texts),
                 "alike": meaning.alike,
                 "verdict": found.verdict(meaning),
             }

@@ -34,13 +34,14 @@ def example() -> Dataset:
 
 def warm_up(run: Run, *, everything: bool) -> None:
     """Run methods once, which compiles their kernels or loads them from the cache."""
-    from stammbaum.cognacy.multiple import aligned
+    from stammbaum.cognacy.patterns import find_patterns
     from stammbaum.kernels.cache import COMPILED
 
     data = example()
+    # First, because editing an alignment calls these kernels from the main thread.
+    find_patterns(data.wordlist, run)
     for method in sorted(METHODS.values(), key=lambda m: (not m.quick, m.command == "distances")):
         if method.quick or everything:
             method(data, {}, run)
-    aligned(data.wordlist, run)
     if everything:
         COMPILED.touch()

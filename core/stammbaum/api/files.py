@@ -84,6 +84,7 @@ def convert(
     program: str | None = None,
     wide: bool = False,
     align: bool = False,
+    characters: bool = False,
     replace: bool = False,
     reading: Options = None,
     run: Run | None = None,
@@ -92,8 +93,12 @@ def convert(
     run, path = run or Run(), Path(out)
     data = read(source, reading, run=run)
     check_output(data, path, replace)
+    if characters:
+        if not data.characters:
+            raise StammbaumError("There is no character table here.")
+        data = Dataset(data.title, characters=data.characters, files=data.files)
     if align:
-        from stammbaum.cognacy.multiple import aligned
+        from stammbaum.cognacy.fitting import aligned
 
         data = replaced(data, wordlist=aligned(data.wordlist, run), is_project=False)
     if path.suffix.lower() != EXTENSION:
@@ -125,7 +130,7 @@ def import_into(
         with concerning(new.files[-1] if new.files else Path(target)):
             merged = merge(before, new, chosen.across_files)
         if merged.differences and not dry_run:
-            opened.apply(*edits.take_in(before, merged.data, new.title))
+            opened.apply(*edits.take_in(opened, before, merged.data, new.title))
         return merged.differences
 
 

@@ -9,14 +9,15 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from stammbaum.cli import commands
+from stammbaum.cli import commands, workbench
+from stammbaum.cli.common import Commands, say
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.version import VERSION
 
-MoreCommands = Callable[[commands.Commands], None] | None
+MoreCommands = Callable[[Commands], None] | None
 
 
-def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, commands.Commands]:
+def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, Commands]:
     parser = argparse.ArgumentParser(
         prog="stammbaum",
         description="Cognates, trees and split networks. With no command, or just a FILE, the "
@@ -25,6 +26,7 @@ def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, comma
     parser.add_argument("--version", action="version", version=f"Stammbaum {VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     commands.add_all(subparsers)
+    workbench.add_all(subparsers)
     if more_commands:
         more_commands(subparsers)
     return parser, subparsers
@@ -46,13 +48,13 @@ def main(arguments: Sequence[str], more_commands: MoreCommands = None) -> int:
         parsed.run(parsed)
         sys.stdout.flush()
     except StammbaumError as error:
-        commands.say(f"stammbaum: {error}")
+        say(f"stammbaum: {error}")
         return 1
     except MemoryError:
-        commands.say("stammbaum: There is not enough memory for this.")
+        say("stammbaum: There is not enough memory for this.")
         return 1
     except KeyboardInterrupt:
-        commands.say("stammbaum: Cancelled.")
+        say("stammbaum: Cancelled.")
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from stammbaum.cognacy.multiple import GAP, align_sets
+from stammbaum.cognacy.multiple import align_sets
 from stammbaum.cognacy.review import Item, Review
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.phonetics.alignment import GAP
 
 
 class Explanation(NamedTuple):

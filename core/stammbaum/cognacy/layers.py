@@ -76,6 +76,9 @@ def coded_by(
                 )
             else:
                 words[key] = word._replace(sets=(number,), machine=True)
+    for number in layer.loans.tolist():
+        if number in words:
+            words[number] = words[number]._replace(loan=True)
     return replace(wordlist, words=words, sets=sets)
 
 
@@ -90,7 +93,7 @@ class Agreement(NamedTuple):
 
 def agreement(gold: Wordlist, predicted: Wordlist, *, partial: bool = False) -> Agreement:
     """B-cubed over what `gold` has judged. What `predicted` leaves open stands alone."""
-    counterpart = _counterparts(gold, predicted)
+    counterpart = counterparts(gold, predicted)
     concepts, labels = [], []
     for word in gold.words.values():
         if (other := counterpart.get(word.id)) is None or word.excluded:
@@ -137,7 +140,7 @@ def _states(word: Word, partial: bool) -> Iterator[Hashable]:
         yield word.sets[:1] or word.combined_sets
 
 
-def _counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:
+def counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:
     """By language, concept and form, with IDs to tell twins apart, or else by ID alone."""
 
     def places(wordlist: Wordlist) -> Iterator[tuple[tuple[str, str, str], Word]]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +10,11 @@ from stammbaum.cognacy.cluster import average_linkage
 from stammbaum.cognacy.corpus import encode, square
 from stammbaum.cognacy.scores import sca_distances, sca_table
 from stammbaum.kernels.alignment import align_profiles
+from stammbaum.model.arrays import Bools
 from stammbaum.model.run import Run
-from stammbaum.model.wordlist import Word, Wordlist
-from stammbaum.phonetics.segments import canonical, tokens, with_gaps
-
-GAP = "-"
+from stammbaum.model.wordlist import Word
+from stammbaum.phonetics.alignment import GAP
+from stammbaum.phonetics.segments import canonical, tokens
 
 
 def align_sets(sets: Sequence[Sequence[Word]], run: Run) -> list[list[list[str]]]:
@@ -59,24 +57,15 @@ def align_sets(sets: Sequence[Sequence[Word]], run: Run) -> list[list[list[str]]
     return run.map("Aligning sets", align, corpus.blocks())
 
 
-def rows_by_word(sets: Sequence[Sequence[Word]], run: Run) -> dict[int, list[str]]:
-    """Each word's aligned row with its boundaries put back, by the word's id."""
-    return {
-        word.id: row
-        for words, rows in zip(sets, align_sets(sets, run), strict=True)
-        for word, row in zip(words, with_gaps(words, rows), strict=True)
-    }
-
-
-def aligned(wordlist: Wordlist, run: Run) -> Wordlist:
-    """Align every set in which no word has an alignment yet."""
-    members: dict[int, list[Word]] = defaultdict(list)
-    for word in wordlist.words.values():
-        for number in word.sets[:1]:
-            members[number].append(word)
-    sets = [words for words in members.values() if not any(word.alignment for word in words)]
-    changed = {
-        number: wordlist.words[number]._replace(alignment=" ".join(row))
-        for number, row in rows_by_word(sets, run).items()
-    }
-    return replace(wordlist, words={**wordlist.words, **changed})
+def matching_columns(words: Sequence[Word], first: Bools, second: Bools) -> list[list[bool]]:
+    """Align two alignments, given where their words have sounds. Which has each new column?"""
+    if not first.size or not second.size:
+        return [[True, False]] * first.shape[1] + [[False, True]] * second.shape[1]
+    posing = [word._replace(concept=n, language=0) for n, word in enumerate(words)]
+    strings = encode(posing, Run()).sca
+    profiles = [
+        np.where(sounds, np.cumsum(sounds).reshape(sounds.shape) - 1 + before, -1)
+        for sounds, before in ((first, 0), (second, first.sum()))
+    ]
+    joined = align_profiles(tuple(strings), profiles[0], profiles[1], sca_table(-2)) >= 0
+    return np.column_stack([half.any(axis=0) for half in np.split(joined, [len(first)])]).tolist()

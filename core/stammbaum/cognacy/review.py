@@ -12,7 +12,7 @@ from stammbaum.model.fingerprint import digest
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.wordlist import Status, Word
 
-Kind = Literal["new", "add", "move", "merge", "split"]
+Kind = Literal["new", "add", "move", "merge", "split", "loan", "inherited"]
 
 
 class Item(NamedTuple):
@@ -47,6 +47,7 @@ class Review:
         weakest = np.minimum.reduceat(np.where(between, np.inf, layer.joins), starts)
         nearest = np.fmax(layer.joins[starts], np.append(layer.joins[starts[1:]], 0)).clip(0)
         self._margins = np.fmin(weakest - self.threshold, self.threshold - nearest).tolist()
+        self._loans, self._inherited = set(layer.loans.tolist()), set(layer.inherited.tolist())
         self._place = {number: place for place, number in enumerate(ids)}
 
     def score(self, word: Word) -> tuple[float, float] | None:
@@ -74,7 +75,15 @@ class Review:
             for label, words in clusters.items()
             for item in self._differences(words, label, home, members)
         )
-        return [item for item in found if not _was_rejected(item)]
+        return [
+            item for item in (*found, *self._borrowing(concept_words)) if not _was_rejected(item)
+        ]
+
+    def _borrowing(self, words: Sequence[Word]) -> Iterator[Item]:
+        for word in words if self._loans or self._inherited else ():
+            if word.id in (self._inherited if word.loan else self._loans) and not word.excluded:
+                fellows = (w for w in words if w is not word and set(w.sets) & set(word.sets))
+                yield Item("inherited" if word.loan else "loan", (word,), None, tuple(fellows), 0.5)
 
     def _differences(
         self, words: list[Word], label: int, home: dict[int, int], members: dict[int, list[Word]]
@@ -115,6 +124,13 @@ class Review:
                 for word in words
                 if word.status is Status.UNRELATED
             )
+
+
+def carried_out(item: Item) -> list[Word]:
+    """Its words as they would be. A set that is new has the number -1."""
+    if item.kind in ("loan", "inherited"):
+        return [word._replace(loan=item.kind == "loan") for word in item.words]
+    return [word._replace(sets=(item.target or -1,), unrelated=False) for word in item.words]
 
 
 def _was_rejected(item: Item) -> bool:

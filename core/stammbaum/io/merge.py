@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from stammbaum.io.builder import described
 from stammbaum.io.tables.reading import SENTENCES
+from stammbaum.model.character_rows import BETWEEN, from_rows, row_of
+from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import Ambiguous
 from stammbaum.model.suggestions import Suggestions
@@ -43,25 +46,56 @@ class Merged(NamedTuple):
 def merge(old: Dataset, new: Dataset, across_files: str | None = None) -> Merged:
     merger = _Merger(old.wordlist, new.wordlist, across_files)
     differences = merger.differences
-    for name, had, has in (
-        ("Character matrix", old.characters, new.characters),
-        ("Distance matrix", old.distances, new.distances),
-    ):
-        if has:
-            differences.append(Difference(f"{name} {'replaced' if had else 'added'}", ""))
+    characters = old.characters or new.characters
+    if old.characters and new.characters:
+        characters = _merged_characters(old.characters, new.characters, differences)
+    elif new.characters:
+        differences.append(Difference("Character matrix added", ""))
+    if new.distances:
+        verb = "replaced" if old.distances else "added"
+        differences.append(Difference(f"Distance matrix {verb}", ""))
     # A layer names words by their ids, which do not carry over.
     brought = [result for result in new.results if not isinstance(result.value, Suggestions)]
     differences += [Difference(result.title, "") for result in brought]
     data = replace(
         old,
-        wordlist=Wordlist(merger.languages, merger.concepts, merger.words, merger.sets),
-        characters=new.characters or old.characters,
+        wordlist=Wordlist(
+            merger.languages, merger.concepts, merger.words, merger.sets, old.wordlist.whole_words
+        ),
+        characters=characters,
         distances=new.distances or old.distances,
         results=old.results + tuple(replace(result, id=0) for result in brought),
         origins=old.origins + new.origins,
         fingerprints={},
     )
     return Merged(data, differences)
+
+
+def _merged_characters(
+    old: CharacterMatrix, new: CharacterMatrix, differences: list[Difference]
+) -> CharacterMatrix:
+    """Characters and languages are matched by name, and only missing cells are filled."""
+    rows = [row_of(old, place) for place in range(len(old.characters))]
+    unmatched: dict[str, list[int]] = defaultdict(list)
+    for place, row in enumerate(rows):
+        # A bare number is only a position, which says nothing about what another file has there.
+        if not row.name.isdecimal() or old.characters == new.characters:
+            unmatched[name_key(row.name)].append(place)
+    known = {name_key(name): name for name in old.languages}
+    new = replace(new, languages=tuple(known.get(name_key(n), n) for n in new.languages))
+    for theirs in (row_of(new, place) for place in range(len(new.characters))):
+        if not (places := unmatched[name_key(theirs.name)]):
+            rows.append(theirs)
+            differences.append(Difference("Character added", theirs.name))
+            continue
+        ours = rows[place := places.pop(0)]
+        rows[place] = ours._replace(cells={**theirs.cells, **ours.cells})
+        for language, states in theirs.cells.items():
+            if (had := ours.cells.get(language, "")) != states:
+                kind = "Coded differently; ours is kept" if had else "State added"
+                texts = (text.replace(BETWEEN, "/") for text in (had, states))
+                differences.append(Difference(kind, f"{language}, ‘{ours.name}’", *texts))
+    return from_rows(rows, old.languages + new.languages)
 
 
 def _add(table: dict[int, Any], row: Any) -> int:
@@ -225,7 +259,10 @@ def _same_source(known: Word, word: Word) -> bool:
 
 
 def _corrected(known: Word, word: Word) -> bool:
+    return is_respelling(known.form, word.form, lenient=bool(word.key) and word.key == known.key)
+
+
+def is_respelling(old: str, new: str, *, lenient: bool = False) -> bool:
     """A new spelling of the same word keeps its coding; another word must not inherit it."""
-    return SequenceMatcher(None, known.form, word.form).ratio() >= (
-        0.3 if word.key and word.key == known.key else 0.6
-    )
+    a, b = (unicodedata.normalize("NFD", form).casefold() for form in (old, new))
+    return SequenceMatcher(None, a, b).ratio() >= (0.3 if lenient else 0.6)

@@ -7,6 +7,8 @@ import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
+
 from stammbaum.io import newick, phylip
 from stammbaum.io.atomic import replacing, write_bytes
 from stammbaum.io.cldf import write as cldf
@@ -22,7 +24,7 @@ from stammbaum.model.result import Result
 from stammbaum.model.run import Run
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
-from stammbaum.phylo.coding import cognate_characters
+from stammbaum.phylo.coding import all_characters
 
 PROGRAMS = ("mrbayes", "beast", "iqtree", "paup", "splitstree", "edictor")
 NEXUS = (".nex", ".nexus", ".nxs", ".trees")
@@ -99,19 +101,24 @@ def _trees(data: Dataset) -> list[Tree]:
 
 
 def _characters(data: Dataset) -> CharacterMatrix | None:
-    return cognate_characters(data.wordlist) if data.wordlist else data.characters
+    """Other programs would use screened characters, so they are left out."""
+    matrix = all_characters(data)
+    if matrix and any(character.excluded for character in matrix.characters):
+        return matrix.select(np.flatnonzero([not c.excluded for c in matrix.characters]))
+    return matrix
 
 
 def _table(data: Dataset, extension: str, program: str | None, wide: bool) -> bytes:
     rows: tables.Rows
     if wide:
         rows = tables.wide_rows(data.wordlist)
-    elif data.wordlist:
+    elif data.wordlist and (data.wordlist.concepts or not data.characters):
         rows = own_format.table(data.wordlist, numbered=program == "edictor")
     elif data.characters:
         rows = tables.character_rows(data.characters)
     elif data.distances:
-        rows = tables.distance_rows(data.distances)
+        alike = any(result.facts.get("similarity") for result in data.results[-1:])
+        rows = tables.distance_rows(data.distances, as_similarity=alike)
     else:
         raise StammbaumError(
             "A table holds words, characters or distances, and there are none to write."

@@ -46,6 +46,18 @@ def suitable(data: Dataset, settings: DistanceSettings, run: Run) -> DistanceMat
     return _measure(data, settings.distance, settings, run)
 
 
+@method("similarity", command="distances", title="Similarity table", takes=_CODED, quick=True)
+def similarity(data: Dataset, settings: DistanceSettings, run: Run) -> DistanceMatrix:
+    """The percentage alike, with similar languages side by side, as survey reports print it."""
+    from stammbaum.phylo.joining import in_tree_order
+
+    if settings.correction == "log":
+        raise StammbaumError("A similarity table is never corrected.")
+    matrix = _measure(data, settings.distance, settings, run)
+    run.facts["similarity"] = True
+    return in_tree_order(matrix, run)
+
+
 @method(
     "cognate",
     command="distances",

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from stammbaum.methods.layers import with_coding
+from stammbaum.methods import prepare
 from stammbaum.methods.settings import ComparisonSettings, Distance
-from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, counted, listing
-from stammbaum.model.fingerprint import CODING, FORMS, MATRICES
+from stammbaum.model.fingerprint import FORMS, MATRICES
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Status, Word, Wordlist
 from stammbaum.phonetics.segments import compared_by_spelling
 from stammbaum.phylo import distances
-from stammbaum.phylo.coding import cognate_characters
+from stammbaum.phylo.coding import settled
 
 _FEW_MEANINGS = 30
 
@@ -30,28 +29,34 @@ def measure(
     least: int = 2,
 ) -> DistanceMatrix:
     """`additive` says that the method wants distances that add up along branches."""
-    data = with_coding(data, settings.coding, run)
+    data = prepare.prepared(data, settings, run)
     if distance == "auto":
-        distance = default_distance(data, run)
+        distance = "cognate" if settings.kinds() and data.wordlist else default_distance(data, run)
     if distance == "given":
         matrix = _given(data, settings, run)
     else:
+        both = ""
         if distance == "levenshtein":
             name, unit = "Normalised Levenshtein distance", "meaning"
             matrix, items = _levenshtein(data.wordlist, settings, run)
         else:
-            characters = _characters(data, settings, run)
-            unit = "meaning" if data.wordlist else "character"
+            characters = prepare.characters(data, settings, run)
+            lexical = characters.characters[0].concept is not None
+            unit = "meaning" if lexical else "character"
             items = characters.known()
-            if distance == "hamming" and (data.wordlist or characters.is_binary):
+            if lexical and characters.characters[-1].concept is None:
+                both = prepare.basis(characters, items.sum(axis=0) > 1)
+            if distance == "hamming" and (lexical or characters.is_binary):
+                characters = settled(characters, settings.doubt)
                 name, matrix = "Hamming distance", distances.hamming(characters, run)
-            elif characters.is_binary:
+                items = characters.known()
+            elif characters.is_binary and not data.wordlist:
                 raise StammbaumError(
                     "Shared cognates cannot be counted in presence/absence columns. "
                     "Use the Hamming distance."
                 )
             else:
-                name = "Shared-cognate distance" if data.wordlist else "Share of differing states"
+                name = "Shared-cognate distance" if lexical else "Share of differing states"
                 distance = "cognate"
                 matrix = distances.unshared(characters, run, settings.synonyms, settings.doubt)
         matrix, basis = _usable(matrix, items, unit, distance, least, run)
@@ -61,14 +66,14 @@ def measure(
             matrix = distances.corrected(matrix)
         run.facts["correction"] = "log" if log else "none"
         treatment = "corrected as −ln(share alike)" if log else "uncorrected"
-        run.sentences.append(f"{name}, {treatment}, on {basis}.")
+        run.sentences.append(f"{name}, {treatment}, on {both or basis}.")
     _require(len(matrix.languages), least)
     run.facts["distance"] = distance
     return matrix
 
 
 def default_distance(data: Dataset, run: Run) -> Distance:
-    if not data.wordlist:
+    if not data.wordlist.words and (data.characters or data.distances):
         if data.distances or not data.characters:
             return "given"
         return "hamming" if data.characters.is_binary else "cognate"
@@ -91,24 +96,6 @@ def _given(data: Dataset, settings: ComparisonSettings, run: Run) -> DistanceMat
     run.aspects.add(MATRICES)
     run.sentences.append("Distances as given in the file.")
     return data.distances
-
-
-def _characters(data: Dataset, settings: ComparisonSettings, run: Run) -> CharacterMatrix:
-    if data.wordlist:
-        run.aspects.add(CODING)
-        characters = cognate_characters(data.wordlist, settings.loans)
-        if not characters.characters:
-            raise StammbaumError(
-                "No word is coded for cognacy yet. Code some, or use the Levenshtein distance."
-            )
-        uncoded = sum(word.status is Status.UNCODED for word in data.wordlist.words.values())
-        if uncoded:
-            run.warnings.append(f"Counted as missing: {counted(uncoded, 'uncoded word')}.")
-        return characters
-    if not data.characters:
-        raise StammbaumError("This distance needs a wordlist or a character matrix.")
-    run.aspects.add(MATRICES)
-    return data.characters
 
 
 def spelled_words(wordlist: Wordlist, settings: ComparisonSettings) -> list[Word]:

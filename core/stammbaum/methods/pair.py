@@ -3,28 +3,37 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
-from stammbaum.methods.layers import with_coding
+import numpy as np
+
+from stammbaum.methods import prepare
 from stammbaum.methods.measure import default_distance, spelled_words
 from stammbaum.methods.settings import DistanceSettings
+from stammbaum.model.character_rows import BETWEEN, row_of
+from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
-from stammbaum.model.errors import StammbaumError, counted, listing
+from stammbaum.model.errors import StammbaumError, counted
+from stammbaum.model.naming import named, place_of
 from stammbaum.model.run import Run
-from stammbaum.model.wordlist import Language, Word, Wordlist, name_key
+from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.segments import case_is_distinctive
 from stammbaum.phylo import distances
-from stammbaum.phylo.coding import cognate_characters
 
 
 class Meaning(NamedTuple):
-    concept: int
+    """Or a character of the character table, which has states and no concept."""
+
+    concept: int | None
     name: str
-    words: tuple[list[Word], list[Word]]
+    words: list[Word]
+    texts: tuple[list[str], list[str]]
     #: From 0 to 1, or None if the meaning does not count.
     alike: float | None
+    weight: float = 1.0
 
 
 class Pair(NamedTuple):
@@ -37,60 +46,92 @@ class Pair(NamedTuple):
         return [meaning.alike for meaning in self.meanings if meaning.alike is not None]
 
     @property
+    def alike(self) -> float | None:
+        weights = [meaning.weight for meaning in self.meanings if meaning.alike is not None]
+        return fmean(self.scores, weights) if any(weights) else None
+
+    @property
     def summary(self) -> str:
         names, scores = " and ".join(self.languages), self.scores
-        if not scores:
+        if self.alike is None:
             return f"{names} have no meaning to compare."
+        if any(meaning.concept is None for meaning in self.meanings):
+            return f"{names}: {self.alike:.1%} alike, on {counted(len(scores), 'character')}."
         basis = counted(len(scores), "meaning")
         if self.by_cognates:
-            return f"{names}: {fmean(scores):.1%} cognate, {round(sum(scores), 2):g} of {basis}."
-        return f"{names}: the forms are {fmean(scores):.1%} alike, on {basis}."
+            return f"{names}: {self.alike:.1%} cognate, {round(sum(scores), 2):g} of {basis}."
+        return f"{names}: the forms are {self.alike:.1%} alike, on {basis}."
 
     def verdict(self, meaning: Meaning) -> str:
         if meaning.alike is None:
-            return "not counted" if all(meaning.words) else "no word"
-        said = {0.0: "different", 1.0: "cognate"} if self.by_cognates else {}
+            return "not counted" if all(meaning.texts) else "no word" if meaning.concept else "?"
+        said = (
+            {0.0: "different", 1.0: "cognate" if meaning.concept else "same"}
+            if self.by_cognates
+            else {}
+        )
         return said.get(meaning.alike, f"{meaning.alike:.0%}")
 
 
 def compare(data: Dataset, names: tuple[str, str], settings: DistanceSettings, run: Run) -> Pair:
     """Each meaning goes through the same code as the whole distance, so the two always agree."""
-    if not data.wordlist:
-        raise StammbaumError("Comparing two languages needs a wordlist.")
-    data = with_coding(data, settings.coding, run)
-    wordlist = data.wordlist
-    first, second = (_language(wordlist, name) for name in names)
-    if first is second:
-        raise StammbaumError("Choose two different languages.")
+    if not data.wordlist and not data.characters:
+        raise StammbaumError("Comparing two languages needs a wordlist or characters.")
+    data = prepare.prepared(data, settings, run)
     distance = default_distance(data, run) if settings.distance == "auto" else settings.distance
+    matrix = None if distance == "levenshtein" else prepare.characters(data, settings, run)
+    known = matrix.languages if matrix else [row.name for row in data.wordlist.languages.values()]
+    rows = [place_of(name, known, "language") for name in names]
+    if rows[0] == rows[1]:
+        raise StammbaumError("Choose two different languages.")
+    first, second = (known[row] for row in rows)
+    matrix = matrix and matrix.of_languages(np.array(rows))
+    meanings: list[Meaning] = []
+    if data.wordlist.words and "lexical" in (settings.kinds() or ["lexical"]):
+        meanings += _meanings(data.wordlist, (first, second), matrix, settings, run)
+    for place, character in enumerate(matrix.characters if matrix else ()):
+        if matrix and character.concept is None:
+            cells = row_of(matrix, place).cells
+            ours, theirs = (cells[n].split(BETWEEN) if n in cells else [] for n in (first, second))
+            alike = None
+            if ours and theirs:
+                same = [a == b for a in ours for b in theirs]
+                alike = fmean(same) if settings.synonyms == "mean" else float(any(same))
+            meanings.append(
+                Meaning(None, character.name, [], (ours, theirs), alike, character.weight)
+            )
+    return Pair((first, second), matrix is not None, meanings)
+
+
+def _meanings(
+    wordlist: Wordlist,
+    names: tuple[str, str],
+    coded: CharacterMatrix | None,
+    settings: DistanceSettings,
+    run: Run,
+) -> Iterator[Meaning]:
+    first, second = (named(name, wordlist.languages, "language") for name in names)
+    columns = {c.concept: place for place, c in enumerate(coded.characters)} if coded else {}
     two = replace(wordlist, languages={first.id: first, second.id: second})
     by_concept = defaultdict(list)
     for word in wordlist.words.values():
         if word.language in two.languages:
             by_concept[word.concept].append(word)
-    keep_case = distance == "levenshtein" and case_is_distinctive(
-        word.form for word in spelled_words(wordlist, settings)
-    )
-    meanings = []
+    keep_case = not coded and case_is_distinctive(w.form for w in spelled_words(wordlist, settings))
     for concept in wordlist.concepts.values():
-        words = {word.id: word for word in by_concept[concept.id]}
-        part = replace(two, concepts={concept.id: concept}, words=words)
-        if distance == "levenshtein":
-            found = distances.levenshtein(part, spelled_words(part, settings), run, keep_case)
+        words = by_concept[concept.id]
+        if coded and concept.id in columns:
+            found = distances.unshared(
+                coded.select(np.array([columns[concept.id]])),
+                run,
+                settings.synonyms,
+                settings.doubt,
+            )
         else:
-            characters = cognate_characters(part, settings.loans)
-            found = distances.unshared(characters, run, settings.synonyms, settings.doubt)
+            part = replace(two, concepts={concept.id: concept}, words={w.id: w for w in words})
+            spelled = [] if coded else spelled_words(part, settings)
+            found = distances.levenshtein(part, spelled, run, keep_case)
         assert found.denominators is not None
         alike = 1 - float(found.values[0, 1]) if found.denominators[0, 1] else None
-        ours, theirs = ([w for w in words.values() if w.language == n] for n in two.languages)
-        meanings.append(Meaning(concept.id, concept.name, (ours, theirs), alike))
-    return Pair((first.name, second.name), distance != "levenshtein", meanings)
-
-
-def _language(wordlist: Wordlist, name: str) -> Language:
-    languages = wordlist.languages.values()
-    exact = [row for row in languages if row.name == name]
-    if found := exact or [row for row in languages if name_key(row.name) == name_key(name)]:
-        return found[0]
-    known = listing([row.name for row in languages])
-    raise StammbaumError(f"There is no language ‘{name}’, only {known}.")
+        ours, theirs = ([w.form for w in words if w.language == n] for n in two.languages)
+        yield Meaning(concept.id, concept.name, words, (ours, theirs), alike)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -79,7 +79,8 @@ class Dataset:
                     for layer, view in layers
                 )
             )
-        tables = (self.wordlist.languages, self.wordlist.words, self.wordlist.sets)
+        wordlist = self.wordlist
+        tables = (wordlist.languages, wordlist.words, wordlist.sets, wordlist.options)
         return fingerprint(aspect, chain.from_iterable(table.values() for table in tables))
 
     def is_current(self, result: Result) -> bool:
@@ -87,7 +88,7 @@ class Dataset:
 
 
 def _content(matrix: CharacterMatrix | DistanceMatrix | Suggestions | None) -> bytes:
-    fields = vars(matrix).values() if matrix else ()
+    values = [getattr(matrix, part.name) for part in fields(matrix)] if matrix else ()
     return b"".join(
-        value.tobytes() if hasattr(value, "tobytes") else ascii(value).encode() for value in fields
+        value.tobytes() if hasattr(value, "tobytes") else ascii(value).encode() for value in values
     )

@@ -12,7 +12,7 @@ from operator import attrgetter
 
 from pydantic_core import to_json
 
-from stammbaum.model.wordlist import CognateSet, Language, Word
+from stammbaum.model.wordlist import CognateSet, Language, Options, Word
 
 CODING = "coding"
 FORMS = "forms"
@@ -26,6 +26,7 @@ _FIELDS: dict[tuple[str, type], attrgetter[object]] = {
     (CODING, Word): attrgetter(*_PLACE, "sets", "parts", "unrelated", "doubt"),
     (CODING, Language): attrgetter("id", "name"),
     (CODING, CognateSet): attrgetter("id", "related", "possibly_related"),
+    (CODING, Options): attrgetter("whole_words"),
     (FORMS, Word): attrgetter(*_PLACE, "form", "segments", "transcription"),
     (FORMS, Language): attrgetter("id", "name"),
 }

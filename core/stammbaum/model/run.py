@@ -39,10 +39,13 @@ class Run:
     def cancelled(self) -> bool:
         return self._stop.is_set()
 
-    def progress(self, stage: str, share: float | None = None) -> None:
-        """Report, and stop here if cancelled. Call it about every 50 ms."""
+    def stop_if_cancelled(self) -> None:
         if self.cancelled:
             raise Cancelled
+
+    def progress(self, stage: str, share: float | None = None) -> None:
+        """Report, and stop here if cancelled. Call it about every 50 ms."""
+        self.stop_if_cancelled()
         if self.on_progress:
             self.on_progress(stage, share)
 
@@ -59,9 +62,10 @@ class Run:
         """Do independent slices of work on the run's threads, keeping their order."""
         answers = []
         pool = ThreadPoolExecutor(self.threads)
+        apply = pool.map if self.threads > 1 and len(items) > 1 else map
         try:
             self.progress(stage, 0.0)
-            for answer in pool.map(work, items):
+            for answer in apply(work, items):
                 answers.append(answer)
                 self.progress(stage, len(answers) / len(items))
         finally:

@@ -1,8 +1,8 @@
-"""A machine's cognate sets, kept as a layer beside the user's own coding."""
+"""A machine's or a colleague's cognate sets, kept as a layer beside the user's own coding."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,6 +26,9 @@ class Suggestions(ReadOnlyArrays):
     partial: bool = False
     #: Whether the existing judgements were kept as they were.
     complete: bool = False
+    #: Ids of the words that it takes for loans, and of those that it takes for inherited.
+    loans: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    inherited: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __repr__(self) -> str:
         return f"<Suggestions: {len(self.words)} entries, {self.labels().max() + 1} sets>"

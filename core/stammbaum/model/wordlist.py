@@ -11,11 +11,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 NO_EXTRA: Mapping[str, str] = MappingProxyType({})
 #: Extra columns that a first correction fills, so that importing the file again does not undo it.
 FIRST_FORM, FIRST_NAME = "Form as imported", "Name as imported"
+#: Extra columns of a word or set.
+DONOR, SOURCE = "Donor", "Source"
+WholeWords = Literal["all", "any", "commonest"]
+WHOLE_WORDS: Mapping[WholeWords, str] = {
+    "all": "they share all their morphemes",
+    "any": "they share any morpheme",
+    "commonest": "they share their commonest morpheme",
+}
 _PHONEMIC = tuple(
     spelling
     for name in ("Phonemic_Segments", "IPA", "Phonemic", "Phonetic", "phon_form", "Transcription")
@@ -99,7 +107,6 @@ class Word(NamedTuple):
 
     @property
     def combined_sets(self) -> tuple[int, ...]:
-        """Words that are coded by morpheme are cognate as wholes if this is equal."""
         return tuple(sorted(set(self.all_sets)))
 
     @property
@@ -118,6 +125,13 @@ class Word(NamedTuple):
         return Status.UNRELATED if self.unrelated else Status.UNCODED
 
 
+class Options(NamedTuple):
+    """A project has this row only while it differs from the defaults."""
+
+    id: int
+    whole_words: WholeWords = "all"
+
+
 @dataclass(frozen=True, eq=False)
 class Wordlist:
     """Each mapping is keyed by id, in the order of the ids."""
@@ -126,6 +140,12 @@ class Wordlist:
     concepts: Mapping[int, Concept] = field(default_factory=dict)
     words: Mapping[int, Word] = field(default_factory=dict)
     sets: Mapping[int, CognateSet] = field(default_factory=dict)
+    #: When words that are coded only by morpheme are cognate.
+    whole_words: WholeWords = "all"
+
+    @property
+    def options(self) -> dict[int, Options]:
+        return {} if self.whole_words == "all" else {1: Options(1, self.whole_words)}
 
     def __bool__(self) -> bool:
         return bool(self.languages or self.concepts)
@@ -135,6 +155,12 @@ class Wordlist:
             f"<Wordlist: {len(self.languages)} languages, {len(self.concepts)} concepts, "
             f"{len(self.words)} words>"
         )
+
+    def by_concept(self) -> dict[int, list[Word]]:
+        found: dict[int, list[Word]] = {}
+        for word in self.words.values():
+            found.setdefault(word.concept, []).append(word)
+        return found
 
     def whole_word_sets(self) -> set[int]:
         """Those with a member. Emptied sets are kept, for their notes, but do not count."""

@@ -13,6 +13,7 @@ import regex
 from stammbaum.model.errors import counted
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.phonetics.alignment import is_stale
 from stammbaum.phonetics.classes import UNKNOWN, classify, is_asjp
 from stammbaum.phonetics.segments import sounds
 
@@ -50,7 +51,7 @@ class Finding(NamedTuple):
 def check(wordlist: Wordlist, run: Run) -> list[Finding]:
     words = [word for word in wordlist.words.values() if not word.excluded]
     found: list[Finding] = []
-    for finder in (_look_alikes, _duplicates, _unknown_symbols):
+    for finder in (_look_alikes, _duplicates, _unknown_symbols, _stale_rows):
         found += finder(words, run)
     return [*found, *_thin_coverage(wordlist, words)]
 
@@ -120,6 +121,12 @@ def _unknown_symbols(words: Sequence[Word], run: Run) -> Iterator[Finding]:
             problem += f"; also in {counted(len(others), 'other word')}" * bool(others)
             text = word.transcription or word.form
             yield Finding("unknown symbol", language, word.concept, word.id, text, problem)
+
+
+def _stale_rows(words: Sequence[Word], run: Run) -> Iterator[Finding]:
+    for word in filter(is_stale, run.each(_STAGE, words)):
+        problem = f"Its row, ‘{word.alignment}’, no longer spells it"
+        yield Finding("alignment", word.language, word.concept, word.id, word.form, problem)
 
 
 def _thin_coverage(wordlist: Wordlist, words: Sequence[Word]) -> Iterator[Finding]:

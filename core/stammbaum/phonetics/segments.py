@@ -21,13 +21,28 @@ _SOUND = regex.compile(
 )
 _REMARK = regex.compile(r"\s+(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})")
 _SILENT = str.maketrans({"∼": None, "ˈ": None, "ˌ": None, "g": "ɡ"})
-_CUTS = frozenset("+_◦#")
+CUTS = frozenset("+_◦#")
 BOUNDARIES = frozenset("+_◦#-=")
+
+
+def without_remarks(form: str) -> str:
+    return _REMARK.sub("", form)
+
+
+def halves(sound: str) -> list[str]:
+    """Its first letter and the rest or, if it has only one, that and its last mark."""
+    if "/" in sound:
+        return []
+    letters = regex.findall(rf"\p{{Lm}}*{_LETTER}{_MARK}*", sound, flags=regex.VERSION1)
+    if len(letters) < 2 or not sound.startswith(letters[0]):
+        letters = regex.findall(r"\X", sound)
+        return ["".join(letters[:-1]), letters[-1]] if letters[1:] else []
+    return [letters[0].rstrip("\u035c\u0361"), sound[len(letters[0]) :]]
 
 
 def cut(form: str) -> list[str]:
     """The sounds or letters of a form, without stress, punctuation and bracketed remarks."""
-    return _SOUND.findall(_REMARK.sub("", form).replace("ˈ", "").replace("ˌ", ""))
+    return _SOUND.findall(without_remarks(form).replace("ˈ", "").replace("ˌ", ""))
 
 
 def tokens(word: Word) -> list[str]:
@@ -51,7 +66,7 @@ def morphemes(word: Word) -> list[list[str]]:
     """The word's tokens, cut at its boundaries."""
     pieces: list[list[str]] = [[]]
     for token in tokens(word):
-        pieces.append([]) if token in _CUTS else pieces[-1].append(token)
+        pieces.append([]) if token in CUTS else pieces[-1].append(token)
     return pieces
 
 

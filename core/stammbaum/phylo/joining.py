@@ -8,6 +8,7 @@ from stammbaum.kernels.joining import join_clusters
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.run import Run
 from stammbaum.model.tree import Tree
+from stammbaum.phylo.arrange import follow_order
 
 
 def neighbor_joining(distances: DistanceMatrix, run: Run) -> Tree:
@@ -17,6 +18,13 @@ def neighbor_joining(distances: DistanceMatrix, run: Run) -> Tree:
 
 def upgma(distances: DistanceMatrix, run: Run) -> Tree:
     return _join(distances, run, neighbors=False)
+
+
+def in_tree_order(distances: DistanceMatrix, run: Run) -> DistanceMatrix:
+    """Similar languages side by side, and otherwise as near the given order as that allows."""
+    row = {name: place for place, name in enumerate(distances.languages)}
+    tree = follow_order(upgma(distances, run), distances.languages)
+    return distances.select(np.array([row[name] for name in tree.languages]))
 
 
 def _join(distances: DistanceMatrix, run: Run, *, neighbors: bool) -> Tree:

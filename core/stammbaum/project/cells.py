@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import count
 
+from stammbaum.io.merge import is_respelling
 from stammbaum.io.tables.cells import is_blank, split_synonyms
 from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Word, tidy
 from stammbaum.project import edits
 from stammbaum.project.project import Project
-from stammbaum.project.store import Change
+from stammbaum.project.store import Change, Edit
 
 _BETWEEN = ";"
 
@@ -26,22 +27,33 @@ def words_by_language(project: Project, concept: int) -> dict[int, list[Word]]:
     return found
 
 
-def fill(project: Project, texts: Mapping[tuple[int, int], str]) -> edits.Edit:
-    """Give each (language, concept) its text. A word that is only respelled keeps its coding."""
+def fill(project: Project, texts: Mapping[tuple[int, int], str]) -> Edit:
+    """Give each (language, concept) its text. A word that is only respelled keeps its coding.
+
+    Another word takes its place uncoded, so a block pasted one row off codes nothing wrongly.
+    """
     changes: list[Change] = []
     numbers = count(project.next_id("word"))
     present = {concept: words_by_language(project, concept) for concept in {c for _, c in texts}}
     for (language, concept), text in texts.items():
         words, forms = _unmatched(present[concept].get(language, []), tidy(text))
-        for word, form in zip(words, forms, strict=False):
-            changes += edits.set_form(word, form).changes
-        changes += edits.remove_words(words[len(forms) :]).changes
-        for form in forms[len(words) :]:
-            word = Word(next(numbers), language, concept, form)
-            changes.append(Change("word", word.id, None, word))
-    verbs = {"Change" if c.before and c.after else "Add" if c.after else "Remove" for c in changes}
-    verb = verbs.pop() if len(verbs) == 1 else "Change"
-    return edits.Edit(f"{verb} {counted(len(changes), 'word')}", changes)
+        speaker = project.tables["language"][language]
+        for form in forms:
+            if word := next((w for w in words if _is_corrected(w, form)), None):
+                words.remove(word)
+                changes += edits.set_form(word, form, speaker).changes
+            else:
+                word = edits.new_word(next(numbers), speaker, concept, form)
+                changes.append(Change("word", word.id, None, word))
+        changes += edits.remove_words(words).changes
+    added, removed = (sum(not change[side] for change in changes) for side in (2, 3))
+    verb = {added: "Add", removed: "Remove"}.get(len(changes), "Change")
+    return Edit(f"{verb} {counted(len(changes) - min(added, removed), 'word')}", changes)
+
+
+def _is_corrected(word: Word, form: str) -> bool:
+    # In a word of two or three letters, one letter is much.
+    return is_respelling(word.form, form, lenient=max(len(word.form), len(form)) <= 3)
 
 
 def _unmatched(words: Sequence[Word], text: str) -> tuple[list[Word], list[str]]:

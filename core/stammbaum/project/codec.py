@@ -11,6 +11,7 @@ import numpy as np
 from pydantic_core import to_json
 
 from stammbaum.model import limits
+from stammbaum.model.character_rows import CharacterRow
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.dataset import Origin, Skipped
 from stammbaum.model.distances import DistanceMatrix
@@ -18,7 +19,7 @@ from stammbaum.model.result import Result, View
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
-from stammbaum.model.wordlist import CognateSet, Concept, Language, Word
+from stammbaum.model.wordlist import CognateSet, Concept, Language, Options, Word
 
 #: Tables of flat rows, which are stored without the fields that have their default value.
 FLAT: dict[str, Any] = {
@@ -27,6 +28,8 @@ FLAT: dict[str, Any] = {
     "word": Word,
     "cognate_set": CognateSet,
     "view": View,
+    "character": CharacterRow,
+    "option": Options,
 }
 TABLES = (*FLAT, "matrix", "origin", "result")
 _NESTED: dict[str, Any] = {

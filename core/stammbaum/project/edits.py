@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from importlib.resources import files
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from stammbaum.model import language_facts
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, counted
 from stammbaum.model.result import View
 from stammbaum.model.wordlist import (
+    DONOR,
     FIRST_FORM,
     FIRST_NAME,
     CognateSet,
@@ -19,19 +22,17 @@ from stammbaum.model.wordlist import (
     name_key,
     tidy,
 )
-from stammbaum.phonetics.segments import cut, sounds
-from stammbaum.project.project import Project, as_tables
-from stammbaum.project.store import Change
+from stammbaum.phonetics.segments import CUTS, cut, sounds
+from stammbaum.phonetics.spelling import rules_of
+from stammbaum.project import characters
+from stammbaum.project.project import CHARACTERS, Project, as_tables
+from stammbaum.project.store import Change, Edit
 
 Kind = Literal["language", "concept"]
 Flag = Literal["loan", "doubt", "excluded"]
 STANDARD_LISTS = ("Swadesh 100", "Swadesh 207", "Leipzig-Jakarta")
+LANGUAGE_FIELDS = ("group", "glottocode", *language_facts.FACTS)
 _FLAG_NAMES = {"loan": "borrowed", "doubt": "doubtful", "excluded": "excluded"}
-
-
-class Edit(NamedTuple):
-    name: str
-    changes: list[Change]
 
 
 def _updated(table: str, rows: Iterable[Any], **fields: Any) -> list[Change]:
@@ -68,6 +69,11 @@ def merge_sets(project: Project, words: Sequence[Word]) -> Edit:
     numbers = list(dict.fromkeys(number for word in words for number in word.sets))
     if not numbers:
         return new_set(project, words)
+    return merge(project, numbers, assign([w for w in words if not w.sets], numbers[0]).changes)
+
+
+def merge(project: Project, numbers: Sequence[int], joining: Sequence[Change] = ()) -> Edit:
+    """Make one set of several, after the changes to words in `joining`."""
     wordlist, gone = project.wordlist, set(numbers[1:])
     rows = [wordlist.sets[number] for number in numbers]
 
@@ -88,11 +94,19 @@ def merge_sets(project: Project, words: Sequence[Word]) -> Edit:
         possibly_related=tuple(n for row in rows for n in row.possibly_related),
         extra={name: joined(row.extra.get(name, "") for row in rows) for name in headings},
     )
-    changes = assign([word for word in words if not word.sets], numbers[0]).changes
-    changes += [
-        Change("word", word.id, word, word._replace(sets=renumbered(word.sets)))
-        for word in wordlist.words.values()
-        if not gone.isdisjoint(word.sets)
+    words = {word.id: word for number in gone for word in project.members(number)}
+    words |= {change.id: change.after for change in joining}
+    changes = [
+        Change(
+            "word",
+            word.id,
+            wordlist.words[word.id],
+            word._replace(
+                sets=renumbered(word.sets),
+                parts=tuple(numbers[0] if part in gone else part for part in word.parts),
+            ),
+        )
+        for word in words.values()
     ]
     for row in wordlist.sets.values():
         new = merged if row.id == merged.id else row
@@ -132,36 +146,93 @@ def toggle(words: Sequence[Word], flag: Flag) -> Edit:
     return Edit(name, _updated("word", words, **{flag: value}))
 
 
+def new_word(number: int, language: Language, concept: int, form: str) -> Word:
+    form, rules = _required(form, "A word needs a form."), rules_of(language)
+    return Word(number, language.id, concept, form, rules(form) if rules else "")
+
+
 def add_word(project: Project, language: int, concept: int, form: str) -> Edit:
-    word = Word(project.next_id("word"), language, concept, _required(form, "A word needs a form."))
+    word = new_word(project.next_id("word"), project.tables["language"][language], concept, form)
     return Edit(f"Add ‘{word.form}’", [_added("word", word)])
 
 
-def set_form(word: Word, form: str) -> Edit:
+def set_form(word: Word, form: str, language: Language | None = None) -> Edit:
+    after = respelled(word, form, language)
+    return Edit(f"Change ‘{word.form}’ to ‘{after.form}’", [Change("word", word.id, word, after)])
+
+
+def respelled(word: Word, form: str, language: Language | None = None) -> Word:
     form = _required(form, "A word needs a form. To take it out, use Remove Word.")
     if form == word.form:
-        return Edit("", [])
-    # Segments that only spelled out the old form would now contradict the new one.
-    spelled_out = "".join(sounds(word)) == "".join(sounds(word._replace(segments="")))
-    changes = _updated(
-        "word",
-        [word],
+        return word
+    # Segments that only followed from the old form would now contradict the new one.
+    rules, segments = language and rules_of(language), word.segments
+    if rules and segments in ("", rules(word.form)):
+        segments = rules(form)
+    elif segments and "".join(sounds(word)) == "".join(sounds(word._replace(segments=""))):
+        segments = " ".join(_cut_like(segments.split(), cut(form)))
+    return word._replace(
         form=form,
-        segments=" ".join(cut(form)) if word.segments and spelled_out else word.segments,
+        segments=segments,
         original=word.original or word.form,
         extra={FIRST_FORM: word.form, **word.extra},
     )
-    return Edit(f"Change ‘{word.form}’ to ‘{form}’", changes)
+
+
+def _cut_like(old: list[str], new: list[str]) -> list[str]:
+    """`new` with the morpheme boundaries of `old`, so that each morpheme keeps its set."""
+    plain = [token for token in old if token not in CUTS]
+    blocks = SequenceMatcher(None, plain, new).get_opcodes()
+    for place, token in reversed(list(enumerate(old))):
+        if token in CUTS:
+            before = sum(other not in CUTS for other in old[:place])
+            _, a, _, b, end = next((c for c in reversed(blocks) if c[1] <= before), blocks[0])
+            new.insert(min(b + before - a, end), token)
+    return new
+
+
+def _with_text(row: Any, field: str, text: str) -> Any:
+    """A field that starts with `extra:` is an extra column."""
+    text = text.strip() if field in ("comment", "note") else tidy(text)
+    if not field.startswith("extra:"):
+        return row._replace(**{field: text})
+    cells = {**row.extra, field.removeprefix("extra:"): text}
+    return row._replace(extra={name: cell for name, cell in cells.items() if cell})
 
 
 def set_text(table: str, row: Any, field: str, text: str) -> Edit:
-    """Change a plain text field or, if there is none of that name, an extra column."""
-    text = text.strip() if field in ("comment", "note") else tidy(text)
-    if field in row._fields:
-        return Edit(f"Edit {field}", _updated(table, [row], **{field: text}))
-    name = field.removeprefix("extra:")
-    extra = {key: value for key, value in {**row.extra, name: text}.items() if value}
-    return Edit(f"Edit {name}", _updated(table, [row], extra=extra))
+    return set_texts(table, row, {field: text})
+
+
+def set_texts(table: str, row: Any, texts: Mapping[str, str]) -> Edit:
+    after = row
+    for field, text in texts.items():
+        after = _with_text(after, field, text)
+    names = ", ".join(field.removeprefix("extra:").lower() for field in texts)
+    return Edit(f"Edit {names}", [Change(table, row.id, row, after)])
+
+
+def describe_languages(described: Sequence[tuple[Language, Mapping[str, str]]]) -> Edit:
+    """Each language with texts for some of `LANGUAGE_FIELDS`."""
+    changes = []
+    for language, texts in described:
+        own = {field: text for field, text in texts.items() if field in language._fields}
+        for fact in texts.keys() - own.keys():
+            heading = language_facts.heading(language, fact)
+            own[f"extra:{heading}"] = language_facts.checked(fact, texts[fact])
+        changes += set_texts("language", language, dict(sorted(own.items()))).changes
+    what = described[0][0].name if len(described) == 1 else counted(len(described), "language")
+    return Edit(f"Describe {what}", changes)
+
+
+def set_donor(words: Sequence[Word], donor: str) -> Edit:
+    """Naming a donor makes a word a loan."""
+    changes = [
+        change._replace(after=change.after._replace(loan=word.loan or bool(tidy(donor))))
+        for word in words
+        for change in set_text("word", word, f"extra:{DONOR}", donor).changes
+    ]
+    return Edit(f"Name the donor of {_these(words)}", changes)
 
 
 def remove_words(words: Sequence[Word]) -> Edit:
@@ -195,6 +266,8 @@ def rename(project: Project, kind: Kind, number: int, name: str) -> Edit:
             for names in (view.order, view.outgroup)
         )
         changes += _updated("view", [view], order=order, outgroup=outgroup)
+    if kind == "language":
+        changes += characters.follow_languages(project, {row.name: name})
     return Edit(f"Rename {row.name} to {name}", changes)
 
 
@@ -203,7 +276,10 @@ def remove(project: Project, kind: Kind, numbers: Sequence[int]) -> Edit:
     rows, doomed = [project.tables[kind][number] for number in numbers], set(numbers)
     words = [word for word in project.wordlist.words.values() if getattr(word, kind) in doomed]
     what = f"{kind} {rows[0].name}" if len(rows) == 1 else counted(len(rows), kind)
-    return Edit(f"Remove {what}", _removed("word", words) + _removed(kind, rows))
+    changes = _removed("word", words) + _removed(kind, rows)
+    if kind == "language":
+        changes += characters.follow_languages(project, dict.fromkeys(row.name for row in rows))
+    return Edit(f"Remove {what}", changes)
 
 
 def set_reviewed(project: Project, concept: Concept, reviewed: bool) -> Edit:
@@ -222,15 +298,17 @@ def remove_result(project: Project, number: int) -> Edit:
     return Edit(f"Remove {result.title}", _removed("result", [result]))
 
 
-def take_in(before: Dataset, merged: Dataset, name: str) -> Edit:
+def take_in(project: Project, before: Dataset, merged: Dataset, name: str) -> Edit:
     """What merging a file added to `before` or changed in it."""
     old = as_tables(before)
     changes = [
         Change(table, number, old[table].get(number), row)
         for table, rows in as_tables(merged).items()
         for number, row in rows.items()
-        if row is not old[table].get(number)
+        if row is not old[table].get(number) and (table, number) != ("matrix", CHARACTERS)
     ]
+    if merged.characters and merged.characters is not before.characters:
+        changes += characters.merged_in(project, merged.characters)
     return Edit(f"Import {name}", changes)
 
 

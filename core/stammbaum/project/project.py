@@ -4,28 +4,31 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from stammbaum.model import fingerprint
+from stammbaum.model.character_rows import overlaid
+from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import concerning
 from stammbaum.model.result import Result, View
 from stammbaum.model.run import Run
-from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.model.wordlist import Options, Word, Wordlist
 from stammbaum.project import store
 from stammbaum.project.lock import Lock
 from stammbaum.project.store import Change, Store, Tables
 
-_CHARACTERS, _DISTANCES = 1, 2
+#: Ids in the table of matrices.
+CHARACTERS, _DISTANCES = 1, 2
 
 
 def as_tables(data: Dataset) -> Tables:
     """Results and origins that have no id yet are given one."""
-    matrices = {_CHARACTERS: data.characters, _DISTANCES: data.distances}
+    matrices = {CHARACTERS: data.characters, _DISTANCES: data.distances}
     fresh = _fresh_id()
     results = [row if row.id else replace(row, id=fresh + n) for n, row in enumerate(data.results)]
     origins = [row if row.id else replace(row, id=fresh + n) for n, row in enumerate(data.origins)]
@@ -35,6 +38,8 @@ def as_tables(data: Dataset) -> Tables:
         "word": dict(data.wordlist.words),
         "cognate_set": dict(data.wordlist.sets),
         "view": dict(data.views),
+        "character": {},
+        "option": data.wordlist.options,
         "matrix": {number: matrix for number, matrix in matrices.items() if matrix},
         "origin": {row.id: row for row in origins},
         "result": {row.id: row for row in results},
@@ -46,11 +51,22 @@ def _fresh_id() -> int:
     return time.time_ns() // 1000
 
 
-def _as_dataset(title: str, tables: Tables) -> Dataset:
+def _as_wordlist(tables: Tables) -> Wordlist:
+    rule = tables["option"].get(1, Options(1)).whole_words
+    return Wordlist(
+        tables["language"], tables["concept"], tables["word"], tables["cognate_set"], rule
+    )
+
+
+def _characters(tables: Tables) -> tuple[CharacterMatrix | None, list[int]]:
+    return overlaid(tables["matrix"].get(CHARACTERS), tables["character"])
+
+
+def _as_dataset(title: str, tables: Tables, characters: CharacterMatrix | None) -> Dataset:
     return Dataset(
         title,
-        Wordlist(tables["language"], tables["concept"], tables["word"], tables["cognate_set"]),
-        tables["matrix"].get(_CHARACTERS),
+        _as_wordlist(tables),
+        characters,
         tables["matrix"].get(_DISTANCES),
         tuple(tables["result"].values()),
         tables["view"],
@@ -63,7 +79,15 @@ def load(path: Path, run: Run) -> Dataset:
     """A project's content, even while a window has it open."""
     with closing(Store(path)) as file:
         tables = file.load(run)
-        return _as_dataset(file.title, tables)
+        return _as_dataset(file.title, tables, _characters(tables)[0])
+
+
+def history(path: Path, run: Run) -> Iterator[tuple[int, str, list[Change]]]:
+    """The number, name and changes of each step that is in force, newest first."""
+    with closing(Store(path)) as file:
+        for number in range(file.position, 0, -1):
+            run.progress("Reading the history")
+            yield number, file.steps[number - 1], file.step(number)
 
 
 def save(data: Dataset, path: Path, run: Run) -> None:
@@ -86,13 +110,21 @@ class Project:
             if content is None:
                 self.tables = self._store.load(run)
             self._by_concept: dict[int, set[int]] = defaultdict(set)
+            self._by_set: dict[int, set[int]] = defaultdict(set)
             for word in self.tables["word"].values():
-                self._by_concept[word.concept].add(word.id)
-            data = _as_dataset("", self.tables)
+                self._index(word, set.add)
+            self.characters, self.character_ids = _characters(self.tables)
+            data = _as_dataset("", self.tables, self.characters)
             self._fingerprints = {
                 aspect: data.fingerprint(aspect) for aspect in fingerprint.ASPECTS
             }
             undo.pop_all()
+
+    def _index(self, word: Word, change: Callable[[set[int], int], None]) -> None:
+        change(self._by_concept[word.concept], word.id)
+        for number in word.sets + word.parts:
+            if number:
+                change(self._by_set[number], word.id)
 
     @property
     def path(self) -> Path:
@@ -105,20 +137,24 @@ class Project:
     @property
     def data(self) -> Dataset:
         """The live content, for the thread that edits. Other threads take a `snapshot`."""
-        return replace(_as_dataset(self.title, self.tables), fingerprints=self._fingerprints)
+        data = _as_dataset(self.title, self.tables, self.characters)
+        return replace(data, fingerprints=self._fingerprints)
 
     @property
     def wordlist(self) -> Wordlist:
-        return Wordlist(
-            *(self.tables[name] for name in ("language", "concept", "word", "cognate_set"))
-        )
+        return _as_wordlist(self.tables)
 
     def snapshot(self) -> Dataset:
         tables = {name: rows.copy() for name, rows in self.tables.items()}
-        return replace(_as_dataset(self.title, tables), fingerprints=dict(self._fingerprints))
+        data = _as_dataset(self.title, tables, self.characters)
+        return replace(data, fingerprints=dict(self._fingerprints))
 
     def words_of(self, concept: int) -> list[Word]:
         return [self.tables["word"][number] for number in sorted(self._by_concept[concept])]
+
+    def members(self, cognate_set: int) -> list[Word]:
+        """The words that are in a set, as wholes or with a morpheme, whatever they mean."""
+        return [self.tables["word"][number] for number in sorted(self._by_set[cognate_set])]
 
     def next_id(self, table: str) -> int:
         return next(reversed(self.tables[table]), 0) + 1
@@ -174,7 +210,7 @@ class Project:
         for table, number, before, after in changes:
             rows = self.tables[table]
             if table == "word" and before:
-                self._by_concept[before.concept].discard(number)
+                self._index(before, set.discard)
             if after is None:
                 rows.pop(number, None)
                 continue
@@ -182,18 +218,20 @@ class Project:
                 unsorted.add(table)
             rows[number] = after
             if table == "word":
-                self._by_concept[after.concept].add(number)
+                self._index(after, set.add)
         for table in unsorted:
             self.tables[table] = dict(sorted(self.tables[table].items()))
+        if any(change.table in ("matrix", "character") for change in changes):
+            self.characters, self.character_ids = _characters(self.tables)
         removed, added = [c.before for c in changes], [c.after for c in changes]
         for aspect, old in self._fingerprints.items():
             self._fingerprints[aspect] = fingerprint.updated(old, aspect, removed, added)
         for aspect, tables in (
-            (fingerprint.MATRICES, {"matrix"}),
+            (fingerprint.MATRICES, {"matrix", "character"}),
             (fingerprint.LAYERS, {"result", "view"}),
         ):
             if any(change.table in tables for change in changes):
-                self._fingerprints[aspect] = _as_dataset("", self.tables).fingerprint(aspect)
+                self._fingerprints[aspect] = replace(self.data, fingerprints={}).fingerprint(aspect)
         return changes
 
     def save_as(self, path: Path) -> None:

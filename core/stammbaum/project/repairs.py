@@ -8,12 +8,11 @@ from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.checks import Finding
 from stammbaum.project import edits
-from stammbaum.project.store import Change
+from stammbaum.project.respelling import with_segments
+from stammbaum.project.store import Change, Edit
 
-_FIRST_SEGMENTS = "Segments as imported"
 
-
-def repair(wordlist: Wordlist, findings: Sequence[Finding]) -> edits.Edit:
+def repair(wordlist: Wordlist, findings: Sequence[Finding]) -> Edit:
     """A word that has changed since it was checked is left alone."""
     changes: dict[int, Change] = {}
     # Removals come last, so that they win over another repair of the same word.
@@ -22,16 +21,8 @@ def repair(wordlist: Wordlist, findings: Sequence[Finding]) -> edits.Edit:
         if word and finding.repair is not None and finding.text in (word.form, word.segments):
             after = _respelled(word, finding.repair) if finding.repair else None
             changes[word.id] = Change("word", word.id, word, after)
-    return edits.Edit(f"Repair {counted(len(changes), 'word')}", list(changes.values()))
+    return Edit(f"Repair {counted(len(changes), 'word')}", list(changes.values()))
 
 
 def _respelled(word: Word, text: str) -> Word:
-    if not word.segments:
-        corrected: Word = edits.set_form(word, text).changes[0].after
-        return corrected
-    new = dict(zip(word.segments.split(" "), text.split(" "), strict=True))
-    return word._replace(
-        segments=" ".join(text.split()),
-        alignment=" ".join(new.get(cell, cell) or "-" for cell in word.alignment.split()),
-        extra={_FIRST_SEGMENTS: word.segments, **word.extra},
-    )
+    return with_segments(word, text) if word.segments else edits.respelled(word, text)

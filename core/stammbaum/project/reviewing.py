@@ -10,12 +10,13 @@ from stammbaum.model.errors import counted
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.wordlist import CognateSet
 from stammbaum.project import edits
-from stammbaum.project.edits import Edit
 from stammbaum.project.project import Project
-from stammbaum.project.store import Change
+from stammbaum.project.store import Change, Edit
 
 
 def accept(project: Project, item: Item) -> Edit:
+    if item.kind in ("loan", "inherited"):
+        return edits.toggle(item.words, "loan")
     if item.target is None:
         return edits.new_set(project, item.words)
     if item.kind == "merge":

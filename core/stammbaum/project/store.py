@@ -16,13 +16,11 @@ from stammbaum.model.run import Run
 from stammbaum.project import codec
 
 EXTENSION = ".stammbaum"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+#: The version that brought each table that the first did not have.
+_SINCE = {"character": 2, "option": 2}
 _APPLICATION_ID = int.from_bytes(b"Stbm")
-_SCHEMA = (
-    *(
-        f'CREATE TABLE "{table}" (id INTEGER PRIMARY KEY, row TEXT NOT NULL)'
-        for table in codec.TABLES
-    ),
+_BOOKKEEPING = (
     "CREATE TABLE history (id INTEGER PRIMARY KEY, name TEXT NOT NULL, changes BLOB NOT NULL)",
     # The history up to `position` is applied; the rest can be redone.
     "CREATE TABLE state (title TEXT NOT NULL, position INTEGER NOT NULL, revision INTEGER NOT "
@@ -51,6 +49,20 @@ class Change(NamedTuple):
 
     def reversed(self) -> Change:
         return Change(self.table, self.id, self.after, self.before)
+
+
+class Edit(NamedTuple):
+    name: str
+    changes: list[Change]
+
+
+def _tables(version: int) -> list[str]:
+    return [table for table in codec.TABLES if _SINCE.get(table, 1) <= version]
+
+
+def _schema(version: int) -> list[str]:
+    rows = 'CREATE TABLE "{}" (id INTEGER PRIMARY KEY, row TEXT NOT NULL)'
+    return [*map(rows.format, _tables(version)), *_BOOKKEEPING]
 
 
 def is_project(path: Path) -> bool:
@@ -104,7 +116,7 @@ def create(path: Path, title: str, tables: Mapping[str, Mapping[int, Any]], run:
         connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.execute("BEGIN")
-        for statement in _SCHEMA:
+        for statement in _schema(FORMAT_VERSION):
             connection.execute(statement)
         connection.execute("INSERT INTO state VALUES (?, 0, 0)", (title,))
         for table in codec.TABLES:
@@ -140,12 +152,13 @@ class Store:
     def _check_format(self) -> None:
         if self._one("PRAGMA application_id") != _APPLICATION_ID:
             raise StammbaumError("This is not a Stammbaum project, or it is damaged.")
-        if self._one("PRAGMA user_version") > FORMAT_VERSION:
+        self._version: int = self._one("PRAGMA user_version")
+        if self._version > FORMAT_VERSION:
             raise StammbaumError(
                 "This project was saved by a newer Stammbaum. Install that version to open it."
             )
         statements = {sql for (sql,) in self._connection.execute("SELECT sql FROM sqlite_master")}
-        if statements != set(_SCHEMA):
+        if statements != set(_schema(self._version)):
             raise StammbaumError(_DAMAGED)
 
     def _read_state(self) -> None:
@@ -164,8 +177,10 @@ class Store:
             self._connection.execute("BEGIN")
             if self._one("PRAGMA quick_check(1)") != "ok":
                 raise StammbaumError(_DAMAGED)
+            self._check_format()
             self._read_state()
-            for table, rows in tables.items():
+            for table in _tables(self._version):
+                rows = tables[table]
                 cursor = self._connection.execute(f'SELECT id, row FROM "{table}" ORDER BY id')
                 while batch := cursor.fetchmany(4096):
                     run.progress("Opening the project")
@@ -204,6 +219,12 @@ class Store:
                 raise StammbaumError(
                     "Another program has changed this project. Open it again to go on."
                 )
+            if self._version < FORMAT_VERSION:
+                # It only adds empty tables, in the edit's transaction, so it needs no backup.
+                for statement in _schema(FORMAT_VERSION):
+                    if statement not in _schema(self._version):
+                        run(statement)
+                run(f"PRAGMA user_version = {FORMAT_VERSION}")
             for table, key, _, after in rows:
                 if after is None:
                     run(f'DELETE FROM "{table}" WHERE id = ?', (key,))
@@ -216,6 +237,7 @@ class Store:
         if name:
             self.steps[self.position :] = [name]
         self.position, self.revision = position, self.revision + 1
+        self._version = FORMAT_VERSION
 
     def copy_to(self, path: Path, title: str | None = None) -> None:
         with _explained(path), replacing(path) as scratch, closing(_connect(scratch)) as copy:

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QAction, QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QWidget
 
-from stammbaum.model.wordlist import Word
+from stammbaum.phonetics.alignment import Unit, is_stale
+from stammbaum.phonetics.segments import morphemes
 from stammbaum_app.render import theme
 from stammbaum_app.render.fonts import word_font
+from stammbaum_app.state import keymap
+from stammbaum_app.state.alignments import Aligned
 from stammbaum_app.state.concept_model import FORM, SET, SOUNDS, ConceptModel, marks
 from stammbaum_app.state.set_names import Slot
 from stammbaum_app.state.table_model import Index
+from stammbaum_app.views.widgets import WordEditors
 
 KEYS = 9
-SOUND_WIDTH = 23
+SOUND_WIDTH, SOUND_MARGIN = 23, 6
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter) | int(
     Qt.TextFlag.TextSingleLine
 )
@@ -68,50 +73,104 @@ def set_badge(painter: QPainter, area: QRectF, slot: Slot, font: QFont) -> float
     )
 
 
-class WordCells(QStyledItemDelegate):
+def paint_sounds(
+    painter: QPainter, area: QRectF, aligned: Aligned, colour: str, cursor: int | None = None
+) -> float:
+    """Boxes of one width keep aligned sounds in their columns. Returns the width used."""
+    colours, font = theme.current(), word_font(14)
+    metrics, fill = QFontMetricsF(font), theme.tint(colour, 0.13)
+    row, ignored = aligned.alignment.rows[aligned.place], aligned.alignment.ignored
+    painter.setFont(font)
+    for column, sound in enumerate(row):
+        box = QRectF(
+            area.left() + column * SOUND_WIDTH, area.top() + 3, SOUND_WIDTH - 1, area.height() - 6
+        )
+        if box.right() > area.right() + 4:
+            write(painter, box, "…", font, colours.muted)
+            break
+        is_sound = sound not in "-+_" and not ignored[column]
+        if is_sound:
+            painter.fillRect(box, fill)
+        painter.setPen(QColor(colours.text if is_sound else colours.muted))
+        text = f"({sound})" if ignored[column] and sound != "-" else sound
+        if (width := metrics.horizontalAdvance(text)) <= 21:
+            painter.drawText(box.adjusted(0, -9, 0, 9), _CENTRE, text)
+        else:
+            painter.save()
+            painter.translate(box.center())
+            painter.scale(21 / width, 1)
+            painter.drawText(QRectF(-60, -20, 120, 40), _CENTRE, text)
+            painter.restore()
+        if cursor is not None and column == min(cursor, len(row) - 1):
+            painter.setPen(QPen(QColor(colours.accent), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box)
+    return len(row) * SOUND_WIDTH
+
+
+class SoundCells(QStyledItemDelegate):
+    def __init__(self, aligned: Callable[[int], Aligned], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._aligned = aligned
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        painter.save()
+        if option.state & SELECTED:
+            painter.fillRect(option.rect, QColor(theme.current().selection))
+        area = QRectF(option.rect).adjusted(SOUND_MARGIN, 0, -4, 0)
+        paint_sounds(painter, area, self._aligned(index.row()), theme.series(0))
+        painter.restore()
+
+
+class WordCells(WordEditors):
     def __init__(self, model: ConceptModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
 
-    def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
-        editor = super().createEditor(parent, option, index)
-        if index.column() in (FORM, SOUNDS):
-            editor.setFont(word_font())
-        return editor
-
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         colours, row, column = theme.current(), index.row(), index.column()
-        model, word, rect = self._model, self._model.word(row), QRectF(option.rect)
-        area = rect.adjusted(6, 0, -4, 0)
+        model, unit, rect = self._model, self._model.unit(row), QRectF(option.rect)
+        word, area = unit and unit.word, rect.adjusted(SOUND_MARGIN, 0, -4, 0)
+        slots = model.names.of(*unit) if unit else []
         painter.save()
         painter.setClipRect(rect)
         if option.state & SELECTED:
             painter.fillRect(rect, QColor(colours.selection))
-        above = model.word(row - 1) if row else word
-        if (above and (above.all_sets, bool(above.sets))) != (
-            word and (word.all_sets, bool(word.sets))
-        ):
+        above = model.unit(row - 1) if row else unit
+        if (above and model.names.of(*above)) != (unit and slots):
             painter.fillRect(
                 QRectF(rect.left(), rect.top(), rect.width(), 1), QColor(colours.border)
             )
         if column == SET:
-            self._paint_set(painter, area, word, option.font)
+            self._paint_set(painter, area, unit, slots, option.font)
+        elif column == FORM and unit and unit.part is not None:
+            for part, piece in enumerate(morphemes(unit.word)):
+                ink = colours.text if part == unit.part else colours.muted
+                text = (
+                    f"[{''.join(piece)}]"
+                    if part == unit.part and "+" in unit.word.segments
+                    else "".join(piece)
+                )
+                area.setLeft(area.left() + write(painter, area, text, word_font(), ink) + 2)
         elif column == FORM and word:
             font = QFont(word_font())
             font.setStrikeOut(word.excluded)
             write(painter, area, word.form, font, colours.muted if word.excluded else colours.text)
         elif column == FORM and option.state & SELECTED:
             write(painter, area, "F2 types a word", small(option.font), colours.muted)
-        elif column == SOUNDS and word:
-            self._paint_sounds(painter, area, word)
+        elif column == SOUNDS and unit:
+            colour = theme.series(slots[0].place) if slots else colours.muted
+            cursor = model.cursor if option.state & SELECTED else None
+            paint_sounds(painter, area, model.alignments.of(unit), colour, cursor)
         else:
             ink = colours.text if word and column < FORM else colours.muted
             write(painter, area, model.text(row, column), option.font, ink)
         painter.restore()
 
-    def _paint_set(self, painter: QPainter, area: QRectF, word: Word | None, font: QFont) -> None:
-        colours = theme.current()
-        slots = self._model.session.set_names.of(word) if word else []
+    def _paint_set(
+        self, painter: QPainter, area: QRectF, unit: Unit | None, slots: list[Slot], font: QFont
+    ) -> None:
+        colours, word = theme.current(), unit and unit.word
         for slot in slots:
             area.setLeft(area.left() + set_badge(painter, area, slot, font))
         offer = self._model.suggestion(word) if word else ""
@@ -122,44 +181,33 @@ class WordCells(QStyledItemDelegate):
         elif word and not slots and not word.loan:
             ink = colours.text if word.unrelated else colours.warning
             area.setLeft(
-                area.left() + badge(painter, area, word.status.value, small(font), None, ink)
+                area.left()
+                + badge(
+                    painter,
+                    area,
+                    "unrelated" if word.unrelated else "uncoded",
+                    small(font),
+                    None,
+                    ink,
+                )
             )
         for mark in marks(word) if word else ():
             area.setLeft(area.left() + badge(painter, area, mark, small(font), None, colours.text))
+        if unit and (is_stale(unit.word) or self._model.session.correspondences.irregular(unit)):
+            flag = "realigned" if is_stale(unit.word) else "irregular"
+            area.setLeft(
+                area.left() + badge(painter, area, flag, small(font), None, colours.warning)
+            )
         if word is None:
             write(painter, area, "unknown", small(font), colours.muted)
         elif slots and area.width() > 24:
             write(painter, area.adjusted(2, 0, 0, 0), slots[0].name, word_font(14), colours.muted)
 
-    def _paint_sounds(self, painter: QPainter, area: QRectF, word: Word) -> None:
-        colours, font = theme.current(), word_font(14)
-        metrics, left = QFontMetricsF(font), area.left()
-        slots = self._model.session.set_names.of(word)
-        fill = theme.tint(theme.series(slots[0].place) if slots else colours.muted, 0.13)
-        painter.setFont(font)
-        for sound in self._model.alignments.sounds(word):
-            # Boxes of one width keep aligned sounds in their columns.
-            box = QRectF(left, area.top() + 3, SOUND_WIDTH - 1, area.height() - 6)
-            if box.right() > area.right() + 4:
-                write(
-                    painter, QRectF(left, area.top(), 14, area.height()), "…", font, colours.muted
-                )
-                return
-            is_sound = sound not in "-+_()"
-            if is_sound:
-                painter.fillRect(box, fill)
-            painter.setPen(QColor(colours.text if is_sound else colours.muted))
-            squeeze = min(1.0, 21 / max(metrics.horizontalAdvance(sound), 1))
-            painter.save()
-            painter.translate(box.center())
-            painter.scale(squeeze, 1)
-            painter.drawText(QRectF(-60, -20, 120, 40), _CENTRE, sound)
-            painter.restore()
-            left += SOUND_WIDTH
-
 
 class SetChips(QStyledItemDelegate):
     """A set with its key, letter, name and size. The model's rows are slots."""
+
+    keys: Sequence[QAction] = ()
 
     def sizeHint(self, option: Any, index: Index) -> QSize:
         return QSize(142, 26)
@@ -170,8 +218,8 @@ class SetChips(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_MouseOver:
             painter.fillRect(option.rect, QColor(colours.hover))
-        if slot.place < KEYS:
-            badge(painter, area, str(slot.place + 1), small(option.font), None, colours.muted)
+        if slot.place < len(self.keys) and (key := keymap.shown(self.keys[slot.place])):
+            badge(painter, area, key[-1], small(option.font), None, colours.muted)
         area.setLeft(area.left() + 21)
         area.setLeft(area.left() + set_badge(painter, area, slot, option.font))
         used = write(painter, area.adjusted(0, 0, -22, 0), slot.name, word_font(14), colours.text)

@@ -13,8 +13,7 @@ from stammbaum.project.repairs import repair
 from stammbaum.project.store import Change
 from stammbaum_app.state.session import Session, touches
 from stammbaum_app.state.table_model import TableModel
-from stammbaum_app.views.coding.keys import table_action
-from stammbaum_app.views.widgets import Line, Table, button, column, row
+from stammbaum_app.views.widgets import Line, Table, button, column, row, table_action
 
 
 class _Findings(TableModel):

@@ -2,28 +2,53 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QInputDialog, QMenu
 
 from stammbaum.model.errors import counted
-from stammbaum.model.wordlist import Status, Word
-from stammbaum.project import edits, reviewing
+from stammbaum.model.wordlist import DONOR, Status, Word
+from stammbaum.phonetics.alignment import Unit
+from stammbaum.project import edits, morphemes, reviewing
 from stammbaum.project.store import Change
+from stammbaum_app.state import keymap
 from stammbaum_app.state.concept_model import COMMENT, FORM, SOUNDS, ConceptModel
 from stammbaum_app.state.session import Highlight, Session, touches
 from stammbaum_app.state.set_names import Slot
+from stammbaum_app.views.coding.alignment_keys import AlignmentKeys
 from stammbaum_app.views.coding.cells import KEYS, SOUND_WIDTH, WordCells
-from stammbaum_app.views.coding.keys import judgement_actions, table_action
+from stammbaum_app.views.coding.keys import judgement_actions
 from stammbaum_app.views.coding.set_finder import SetFinder
 from stammbaum_app.views.coding.set_strip import SetStrip
-from stammbaum_app.views.widgets import Line, Table, button, column, row
+from stammbaum_app.views.coding.whole_word_rule import WholeWordRule
+from stammbaum_app.views.widgets import Hints, Line, Table, button, column, row, table_action
 
-_OFFER_HINT = "Enter accepts the suggestion · Shift+Enter accepts all here · 1–9, N, U code by hand"
-_HINT = "1–9 put in set · N new set · U unrelated · L loan · / find set · right-click for more"
+_CODING = {
+    "New Set": "new set",
+    "Unrelated": "unrelated",
+    "Loan": "loan",
+    "Find a Set…": "find set",
+    "Next Sound": "align",
+}
+_OFFERED = {
+    "Accept Suggestion": "accepts the suggestion",
+    "Accept All Here, Go to Next": "accepts all here",
+    "New Set": "new set",
+}
+_ALIGNING = {
+    "Show the Correspondence": "examples",
+    "Insert a Gap": "gap",
+    "Remove a Gap": "no gap",
+    "Slide Right": "slide",
+    "Join Two Sounds": "join",
+    "Split a Sound": "split",
+    "Cut or Join Morphemes": "morpheme",
+    "Leave the Column Out": "leave out",
+}
 
 
 class _WordTable(Table):
@@ -39,7 +64,8 @@ class ConceptView(QFrame):
         super().__init__()
         self.setProperty("role", "sheet")
         self.session, self.model = session, ConceptModel(session)
-        self.table = _WordTable(self.model, "Words of this concept", (116, 136, 112, 180))
+        self._is_stale = False
+        self.table = _WordTable(self.model, "Concept view", (116, 136, 112, 180))
         self.table.setItemDelegate(WordCells(self.model, self.table))
         self.table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self.table.setDragDropOverwriteMode(True)
@@ -50,18 +76,34 @@ class ConceptView(QFrame):
         self._review.setToolTip(
             "Ctrl+Enter marks it reviewed and goes to the next unfinished concept"
         )
-        heading = row(self.title, self.counts, 1, self._review, margins=(12, 8, 12, 2), spacing=12)
-        self._hint = Line("muted")
+        self._by_morpheme = button("Morphemes", self._toggle_morphemes, "small")
+        self._by_morpheme.setCheckable(True)
+        self.rule = WholeWordRule(session)
+        heading = row(
+            self.title,
+            self.counts,
+            1,
+            self._by_morpheme,
+            self._review,
+            margins=(12, 8, 12, 2),
+            spacing=12,
+        )
+        self._hint = Hints()
         hint = row(self._hint, margins=(12, 4))
         strip = row(self.strip, margins=(8, 0, 0, 2))
-        self.setLayout(column(heading, strip, self.finder, self.table, 1, hint, spacing=0))
+        self.setLayout(
+            column(heading, self.rule, strip, self.finder, self.table, 1, hint, spacing=0)
+        )
         self.setFocusProxy(self.table)
+        self.aligner = AlignmentKeys(self.table, self.model)
         self._add_actions()
+        self.aligner.moved.connect(self._give_hints)
+        session.correspondences.arrived.connect(self._give_hints)
+        session.correspondences.arrived.connect(self.table.viewport().update)
 
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         self.table.customContextMenuRequested.connect(self._pop_up)
-        for signal in (self.model.modelReset, self.model.dataChanged):
-            signal.connect(self._fit_sounds)
+        self.model.dataChanged.connect(self._fit_sounds)
         self.table.dropped_on.connect(self._drop_on_row)
         self.strip.dropped_on.connect(self._join)
         self.strip.clicked.connect(
@@ -79,38 +121,64 @@ class ConceptView(QFrame):
         self.show_selection()
 
     def _add_actions(self) -> None:
-        add = partial(table_action, self.table)
-        self.menu = QMenu("&Code", self)
-        sets = self.menu.addMenu("Put in Set")
-        for place in range(KEYS):
-            sets.addAction(
-                add(f"Set {chr(65 + place)}", partial(self._put_in, place), str(place + 1))
+        self.menu, self._keys = QMenu("&Code", self), dict(self.aligner.actions)
+
+        def add(text: str, triggered: Callable[[], object], *keys: str) -> None:
+            self._keys[text] = table_action(self.table, text, triggered, *keys)
+            self.menu.addAction(self._keys[text])
+
+        self.strip.chips.keys = [
+            table_action(
+                self.table, f"Put in Set {chr(65 + n)}", partial(self._put_in, n), str(n + 1)
             )
-        self.menu.addAction(add("Find a Set…", self._find_set, "/"))
-        *judgements, remove = judgement_actions(self.table, self.session, self._advance)
-        self.menu.addActions(judgements)
+            for n in range(KEYS)
+        ]
+        self.menu.addMenu("Put in Set").addActions(self.strip.chips.keys)
+        add("Find a Set…", self._find_set, "/")
+        judgements = judgement_actions(self.table, self.session, self._units, self._advance)
+        self._keys |= judgements
+        self.menu.addActions(list(judgements.values()))
+        add("Name the Donor…", self._name_donor, "Shift+L")
         self.menu.addSeparator()
-        self.menu.addAction(add("Accept Suggestion", self._accept, "Return", "Enter"))
-        self.menu.addAction(
-            add("Accept All Here, Go to Next", self._accept_all, "Shift+Return", "Shift+Enter")
-        )
+        add("Accept Suggestion", self._accept, "Return", "Enter")
+        add("Accept All Here, Go to Next", self._accept_all, "Shift+Return", "Shift+Enter")
         self.menu.addSeparator()
-        self.menu.addAction(add("Edit Form", partial(self._type_in, FORM), "F2"))
-        self.menu.addAction(add("Comment", partial(self._type_in, COMMENT), "C"))
-        self.menu.addAction(add("Add Synonym…", self._add_synonym, "A"))
-        self.menu.addAction(remove)
-        self.menu.addAction(add("Set’s Root…", self._name_current_set, "O"))
+        self.menu.addMenu("Align").addActions(list(self.aligner.actions.values()))
+        add("Code Morphemes or Whole Words", self._toggle_morphemes, "P")
+        add("Edit Form", partial(self._type_in, FORM), "F2")
+        add("Edit Sounds", partial(self._type_in, SOUNDS), "Shift+F2")
+        add("Comment", partial(self._type_in, COMMENT), "C")
+        add("Add Synonym…", self._add_synonym, "A")
+        add("Set’s Root…", self._name_current_set, "O")
+        add("Show the Set", self._show_set, "S")
         self.menu.addSeparator()
-        self.menu.addAction(add("Select Identical Forms", self._select_identical, "I"))
-        self.menu.addAction(add("Regroup Rows", self._regroup, "R"))
-        self.menu.addAction(add("Next Concept", partial(self._step, 1), "Ctrl+Down"))
-        self.menu.addAction(add("Previous Concept", partial(self._step, -1), "Ctrl+Up"))
-        self.menu.addAction(add("Reviewed, Go to Next", self._finish, "Ctrl+Return", "Ctrl+Enter"))
+        add("Select Identical Forms", self._select_identical, "I")
+        add("Regroup Rows", self._regroup, "R")
+        add("Next Concept", partial(self._step, 1), "Ctrl+Down")
+        add("Previous Concept", partial(self._step, -1), "Ctrl+Up")
+        add("Reviewed, Go to Next", self._finish, "Ctrl+Return", "Ctrl+Enter")
+
+    def _give_hints(self) -> None:
+        if self.model.cursor is not None:
+            self.session.correspondences.find_when_idle()
+            first, hints = self.aligner.about_column(), _ALIGNING
+        elif not self.model.by_morpheme and self.session.suggestions.of(self.model.concept or 0):
+            first, hints = "", _OFFERED
+        else:
+            keys = [keymap.shown(self.strip.chips.keys[end]) for end in (0, -1)]
+            first, hints = f"{'–'.join(keys)} put in set", _CODING
+        self._hint.show_hints(first, *((self._keys[name], text) for name, text in hints.items()))
+
+    def _toggle_morphemes(self) -> None:
+        self.model.by_morpheme = not self.model.by_morpheme
+        self._show_offers()
+        self.table.setFocus()
 
     def show_selection(self) -> None:
         wanted = set(self.session.selection)
         self.finder.dismiss()
-        if self.model.concept != self.session.concept:
+        if self.model.concept != self.session.concept or self._is_stale:
+            self._is_stale = False
             self.model.show(self.session.concept)
         rows = [place for place, found in enumerate(self.model.rows) if found.word in wanted]
         self.table.select_rows(rows or [0][: len(self.model.rows)])
@@ -122,8 +190,12 @@ class ConceptView(QFrame):
         self._describe()
         self._share_selection(highlight=bool(rows))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_stale:
+            self.show_selection()
+
     def _on_change(self, changes: list[Change]) -> None:
-        if not touches(changes, "word", "language", "concept", "cognate_set"):
+        if not touches(changes, "word", "language", "concept", "cognate_set", "option"):
             return
         session, concepts = self.session, self.session.wordlist.concepts
         if session.concept not in concepts:
@@ -134,21 +206,24 @@ class ConceptView(QFrame):
             session.selection = []
             session.moved.emit()
             return
+        if not self.isVisible():
+            # It is brought up to date when it is next shown.
+            self._is_stale = True
+            return
         before, current = self.model.rows, max(self.table.currentIndex().row(), 0)
         scrolled = self.table.verticalScrollBar().value()
-        self.model.follow_edit()
+        self.model.follow_edit(changes)
         if self.model.rows is not before and self.model.rows:
             self.table.verticalScrollBar().setValue(scrolled)
             self.table.select_rows([min(current, len(self.model.rows) - 1)])
         self._describe()
-        if self.isVisible():
-            self._share_selection(highlight=bool(session.highlight.languages))
+        self._share_selection(highlight=bool(session.highlight.languages))
 
     def _describe(self) -> None:
         concept = self.session.wordlist.concepts.get(self.model.concept or 0)
-        slots = list(self.session.set_names.slots(concept.id).values()) if concept else []
+        slots = list(self.model.names.slots(concept.id).values()) if concept else []
         words = self.session.project.words_of(concept.id) if concept else []
-        uncoded = sum(word.status is Status.UNCODED for word in words)
+        uncoded = sum(not word.sets and word.status is Status.UNCODED for word in words)
         parts = [
             counted(len(words), "word"),
             counted(sum(bool(slot.members) for slot in slots), "set"),
@@ -157,31 +232,35 @@ class ConceptView(QFrame):
         self.counts.setText(" · ".join(parts + [f"{uncoded} uncoded"] * bool(uncoded)))
         self._review.setText("✓ Reviewed" if concept and concept.reviewed else "Mark reviewed")
         self.strip.slots.replace_rows(slots)
-        offered = concept and self.session.suggestions.of(concept.id)
-        self._hint.setText(_OFFER_HINT if offered else _HINT)
-        self.model.alignments.request(self.model.concept)
+        has_parts = any(word.parts and not word.sets for word in words)
+        self.rule.refresh(has_parts)
+        self._by_morpheme.setChecked(self.model.by_morpheme)
+        self._by_morpheme.setVisible(
+            has_parts or self.model.by_morpheme or any("+" in word.segments for word in words)
+        )
+        self.model.alignments.request()
+        self._fit_sounds()
+        self._give_hints()
 
     def _fit_sounds(self) -> None:
-        words = self.session.project.words_of(self.model.concept or 0)
-        longest = max((len(self.model.alignments.sounds(word)) for word in words), default=0)
-        self.table.setColumnWidth(SOUNDS, max(120, SOUND_WIDTH * min(longest, 60) + 12))
+        longest = max(self.model.alignments.width, self.model.longest_loose_word(), 5)
+        self.table.setColumnWidth(SOUNDS, SOUND_WIDTH * min(longest, 60) + 12)
+
+    def _units(self) -> list[Unit]:
+        return [unit for place in self.table.selected_rows() if (unit := self.model.unit(place))]
 
     def _selected(self) -> list[Word]:
-        return [word for place in self.table.selected_rows() if (word := self.model.word(place))]
+        return list({unit.word.id: unit.word for unit in self._units()}.values())
 
     def _share_selection(self, *_: Any, highlight: bool = True) -> None:
         words, session = self._selected(), self.session
         session.selection = [word.id for word in words]
-        slots = [session.set_names.of(word) for word in words]
+        slots = [self.model.names.of(*unit) for unit in self._units()]
         common = (
-            [
-                slot
-                for slot in slots[0]
-                if all(slot.group in (s.group for s in found) for found in slots)
-            ]
-            if slots
-            else []
+            [slot for slot in slots[0] if all(slot in found for found in slots)] if slots else []
         )
+        if self.model.cursor is not None:
+            self._give_hints()
         if not highlight or not words:
             return session.set_highlight(Highlight())
         members = common[0].members if common else words
@@ -207,18 +286,26 @@ class ConceptView(QFrame):
         if not words:
             return False
         if slot and slot.group[0] in session.wordlist.sets:
-            return session.edit(edits.assign, words, slot.group[0])
+            return self._code(slot.group[0])
+        if self.model.by_morpheme:
+            units = self._units() + (slot.units if slot else [])
+            return session.edit(morphemes.new_set, session.project, units)
         # Words grouped only by their morphemes first need a whole-word set.
         others = [word for word in slot.members if word not in words] if slot else []
         return session.edit(edits.new_set, session.project, words + others)
 
+    def _code(self, cognate_set: int) -> bool:
+        if self.model.by_morpheme:
+            return self.session.edit(morphemes.assign, self._units(), cognate_set)
+        return self.session.edit(edits.assign, self._selected(), cognate_set)
+
     def _assign(self, cognate_set: int) -> None:
-        if self._selected() and self.session.edit(edits.assign, self._selected(), cognate_set):
+        if self._selected() and self._code(cognate_set):
             self._advance()
 
     def _accept(self) -> None:
         session = self.session
-        for word in self._selected()[:1]:
+        for word in self._selected()[: not self.model.by_morpheme]:
             found = session.suggestions.about(word.concept, word.id)
             if found and session.edit(reviewing.accept, session.project, found[1]):
                 offered = {
@@ -240,17 +327,34 @@ class ConceptView(QFrame):
         self.show_selection()
 
     def _drop_on_row(self, place: int) -> None:
-        target = self.model.word(place) if place >= 0 else None
-        if target and target not in self._selected():
-            slots = self.session.set_names.of(target)
-            self._join(slots[0] if slots else Slot(0, (0,), "", [target]))
+        target = self.model.unit(place) if place >= 0 else None
+        if target and target not in self._units():
+            alone = Slot(0, (0,), "", [target.word])
+            alone.units = [target]
+            self._join(next(iter(self.model.names.of(*target)), alone))
 
     def _select_set(self, slot: Slot) -> None:
-        self.session.reveal(self.model.concept or 0, [word.id for word in slot.members])
+        keys = {unit.key for unit in slot.units}
+        rows = [place for place, row in enumerate(self.model.rows) if row[1:] in keys]
+        self.table.select_rows(rows)
+        self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtTop)
+        self.table.setFocus()
+
+    def _show_set(self) -> None:
+        for unit in self._units()[:1]:
+            if number := unit.cognate_set or next(iter(unit.word.all_sets), 0):
+                self.session.set_requested.emit(number)
+
+    def _name_donor(self) -> None:
+        if words := self._selected():
+            known = words[0].extra.get(DONOR, "")
+            donor, accepted = QInputDialog.getText(self, "Loan", "Borrowed from:", text=known)
+            if accepted:
+                self.session.edit(edits.set_donor, words, donor)
 
     def _find_set(self) -> None:
         if self.model.concept and self._selected():
-            self.finder.open(self.model.concept)
+            self.finder.open(self.model.concept, self.model.by_morpheme)
 
     def _type_in(self, place: int) -> None:
         index = self.table.currentIndex().siblingAtColumn(place)
@@ -271,8 +375,8 @@ class ConceptView(QFrame):
                 session.reveal(self.model.concept or 0, [session.project.next_id("word") - 1])
 
     def _name_current_set(self) -> None:
-        for word in self._selected()[:1]:
-            for slot in self.session.set_names.of(word)[:1]:
+        for unit in self._units()[:1]:
+            for slot in self.model.names.of(*unit)[:1]:
                 self._name_set(slot)
 
     def _name_set(self, slot: Slot) -> None:
@@ -284,15 +388,15 @@ class ConceptView(QFrame):
                 self.session.edit(edits.set_text, "cognate_set", about, "root", root)
 
     def _select_identical(self) -> None:
-        forms = {word.form for word in self._selected()}
-        words = map(self.model.word, range(len(self.model.rows)))
+        forms = {unit.as_word().form for unit in self._units()}
+        units = map(self.model.unit, range(len(self.model.rows)))
         self.table.select_rows(
-            [place for place, word in enumerate(words) if word and word.form in forms]
+            [n for n, unit in enumerate(units) if unit and unit.as_word().form in forms]
         )
 
     def _regroup(self) -> None:
         if self.model.concept:
-            self.session.set_names.regroup(self.model.concept)
+            self.model.names.regroup(self.model.concept)
             self._show_offers()
 
     def _concepts_after(self, step: int) -> list[int]:

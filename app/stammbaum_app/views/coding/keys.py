@@ -1,4 +1,4 @@
-"""The coding keys. They work while a table of words has the focus, so never while typing."""
+"""The coding keys, which every table of words has."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from stammbaum.model.wordlist import Word
-from stammbaum.project import edits
-from stammbaum.project.edits import Edit
+from stammbaum.phonetics.alignment import Unit
+from stammbaum.project import edits, morphemes
 from stammbaum.project.project import Project
+from stammbaum.project.store import Edit
 from stammbaum_app.state.session import Session
-from stammbaum_app.views.widgets import action
+from stammbaum_app.views.widgets import table_action
 
 
 class Judgement(NamedTuple):
@@ -24,13 +24,22 @@ class Judgement(NamedTuple):
     edit: Callable[[Project, list[Word]], Edit]
     #: Whether the word is now done with, so that the next one is selected.
     advances: bool = False
+    for_morphemes: Callable[[Project, list[Unit]], Edit] | None = None
 
 
 JUDGEMENTS = (
-    Judgement("New Set", ("N",), edits.new_set, advances=True),
-    Judgement("Merge Sets", ("M",), edits.merge_sets),
-    Judgement("Unrelated", ("U",), lambda _, words: edits.mark_unrelated(words), advances=True),
-    Judgement("Uncoded", ("Del",), lambda _, words: edits.uncode(words)),
+    Judgement("New Set", ("N",), edits.new_set, True, morphemes.new_set),
+    Judgement("Merge Sets", ("M",), edits.merge_sets, False, morphemes.merge_sets),
+    Judgement(
+        "Unrelated", ("U",), lambda _, words: edits.mark_unrelated(words), True, morphemes.set_apart
+    ),
+    Judgement(
+        "Uncoded",
+        ("Del",),
+        lambda _, words: edits.uncode(words),
+        False,
+        lambda _, units: morphemes.assign(units, None),
+    ),
     Judgement("Loan", ("L",), lambda _, words: edits.toggle(words, "loan")),
     Judgement("Doubtful", ("D",), lambda _, words: edits.toggle(words, "doubt")),
     Judgement("Excluded", ("X",), lambda _, words: edits.toggle(words, "excluded")),
@@ -38,20 +47,23 @@ JUDGEMENTS = (
 )
 
 
-def table_action(table: QWidget, text: str, triggered: Callable[[], object], *keys: str) -> QAction:
-    made = action(table, text, triggered, keys)
-    made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-    made.setShortcutVisibleInContextMenu(True)
-    table.addAction(made)
-    return made
-
-
 def judgement_actions(
-    table: QWidget, session: Session, advance: Callable[[], None]
-) -> list[QAction]:
+    table: QWidget,
+    session: Session,
+    selected: Callable[[], list[Unit]] | None = None,
+    advance: Callable[[], None] = lambda: None,
+) -> dict[str, QAction]:
     def judge(judgement: Judgement) -> None:
-        words = session.selected_words()
-        if words and session.edit(judgement.edit, session.project, words) and judgement.advances:
+        units = selected() if selected else list(map(Unit, session.selected_words()))
+        if not units:
+            return
+        if judgement.for_morphemes and units[0].part is not None:
+            parts = [unit for unit in units if unit.part is not None]
+            done = session.edit(judgement.for_morphemes, session.project, parts)
+        else:
+            words = list({unit.word.id: unit.word for unit in units}.values())
+            done = session.edit(judgement.edit, session.project, words)
+        if done and judgement.advances:
             advance()
 
-    return [table_action(table, j.text, partial(judge, j), *j.keys) for j in JUDGEMENTS]
+    return {j.text: table_action(table, j.text, partial(judge, j), *j.keys) for j in JUDGEMENTS}

@@ -1,33 +1,42 @@
-"""The concept list and the language table, with adding, renaming and removing."""
+"""The concept list, with adding, renaming and removing."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QFrame, QInputDialog, QListView, QStyledItemDelegate, QWidget
 
 from stammbaum.project import edits
 from stammbaum.project.store import Change
 from stammbaum_app.render import theme
-from stammbaum_app.state.name_models import ConceptListModel, LanguageModel
-from stammbaum_app.state.session import Highlight, Session, touches
+from stammbaum_app.state.name_models import ConceptListModel
+from stammbaum_app.state.session import Session, touches
 from stammbaum_app.state.table_model import Index
 from stammbaum_app.views.coding.cells import SELECTED, write
-from stammbaum_app.views.coding.keys import table_action
-from stammbaum_app.views.widgets import Table, action, button, column, label, row, search_box, tool
+from stammbaum_app.views.widgets import (
+    action,
+    column,
+    row,
+    search_box,
+    table_action,
+    tool,
+)
 
 
-def ask_for_names(parent: QWidget, session: Session, kind: edits.Kind) -> None:
+def ask_for_lines(parent: QWidget, kind: str) -> list[str]:
     text, accepted = QInputDialog.getMultiLineText(
         parent, f"Add {kind.title()}s", "One name on each line:"
     )
-    if accepted:
-        session.edit(edits.add_names, session.project, kind, text.splitlines())
+    return text.splitlines() if accepted else []
 
 
-def _remove(session: Session, kind: edits.Kind, numbers: list[int]) -> None:
+def ask_for_names(parent: QWidget, session: Session, kind: edits.Kind) -> None:
+    session.edit(edits.add_names, session.project, kind, ask_for_lines(parent, kind))
+
+
+def remove_names(session: Session, kind: edits.Kind, numbers: list[int]) -> None:
     if numbers and session.edit(edits.remove, session.project, kind, numbers):
         session.said.emit("Removed, with all its words. Undo brings it back.")
 
@@ -113,7 +122,7 @@ class ConceptList(QFrame):
 
     def _on_change(self, changes: list[Change]) -> None:
         if touches(changes, "concept", "word"):
-            self.model.reload()
+            self.model.follow(changes)
             self._follow()
 
     def _follow(self) -> None:
@@ -128,51 +137,6 @@ class ConceptList(QFrame):
             self.session.moved.emit()
 
     def _remove(self) -> None:
-        _remove(self.session, "concept", [self.session.concept] if self.session.concept else [])
-
-
-class LanguageTable(QFrame):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.setProperty("role", "sheet")
-        self.session, self.model = session, LanguageModel(session)
-        self.table = Table(self.model, "Languages", (190, 130, 90, 60, 70))
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        rename = table_action(self.table, "Rename Language", self._rename)
-        remove = table_action(self.table, "Remove Language", self._remove, "Ctrl+Del")
-        self.add = action(self, "Add Languages…", lambda: ask_for_names(self, session, "language"))
-        self._count = label(role="muted")
-        buttons = (
-            button(text, act.trigger)
-            for text, act in (("Add…", self.add), ("Rename", rename), ("Remove", remove))
-        )
-        self.setLayout(column(row(*buttons, None, self._count, margins=(10, 8, 12, 2)), self.table))
-        self.setFocusProxy(self.table)
-        self.table.selectionModel().selectionChanged.connect(self._highlight)
-        session.changed.connect(self._on_change)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._reload()
-
-    def _on_change(self, changes: list[Change]) -> None:
-        if self.isVisible() and touches(changes, "language", "concept", "word"):
-            self._reload()
-
-    def _reload(self) -> None:
-        self.model.reload()
-        self._count.setText(f"{len(self.model.rows):,} languages")
-
-    def _highlight(self) -> None:
-        names = frozenset(self.model.text(place, 0) for place in self.table.selected_rows())
-        self.session.set_highlight(Highlight(names, 1, "The selected languages"))
-
-    def _rename(self) -> None:
-        if self.table.currentIndex().isValid():
-            self.table.edit(self.table.currentIndex().siblingAtColumn(0))
-
-    def _remove(self) -> None:
-        _remove(
-            self.session,
-            "language",
-            [self.model.rows[place] for place in self.table.selected_rows()],
+        remove_names(
+            self.session, "concept", [self.session.concept] if self.session.concept else []
         )

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
 
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
+from stammbaum.phonetics.alignment import Unit
 from stammbaum.phonetics.segments import searchable
 from stammbaum_app.state.session import Session
 from stammbaum_app.state.set_names import set_name
 from stammbaum_app.state.table_model import TableModel
-from stammbaum_app.views.widgets import Table, column, search_box
+from stammbaum_app.views.picker import Steering
+from stammbaum_app.views.widgets import Table, column, search_box, taking_ipa
 
 _MOST = 200
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     name: str
     meaning: str
     forms: str
@@ -29,21 +31,20 @@ class _Found(NamedTuple):
     letter: str = ""
 
 
-def _entries(wordlist: Wordlist, words: list[Word]) -> list[_Found]:
+def entries(wordlist: Wordlist, words: Iterable[Word], run: Run) -> list[Found]:
     members: dict[int, list[Word]] = defaultdict(list)
     for word in words:
         for number in word.sets:
             members[number].append(word)
+        for part, coded in enumerate(word.parts):
+            if coded:
+                members[coded].append(Unit(word, part).as_word())
     found = []
-    for number, group in members.items():
+    for number, group in run.each("Listing sets", list(members.items())):
         meaning = ", ".join(dict.fromkeys(wordlist.concepts[word.concept].name for word in group))
-        name, forms = (
-            set_name(wordlist, number, group),
-            ", ".join(dict.fromkeys(w.form for w in group)),
-        )
-        found.append(
-            _Found(name, meaning, forms, number, searchable(f"{name}\n{meaning}\n{forms}"))
-        )
+        name = set_name(wordlist, number, group)
+        forms = ", ".join(dict.fromkeys(word.form for word in group))
+        found.append(Found(name, meaning, forms, number, searchable(f"{name}\n{meaning}\n{forms}")))
     return found
 
 
@@ -55,38 +56,38 @@ class SetFinder(QFrame):
         super().__init__()
         self.hide()
         self._session = session
-        self._here: list[_Found] = []
-        self._elsewhere: list[_Found] = []
+        self._here: list[Found] = []
+        self._elsewhere: list[Found] = []
         self.box = search_box(
-            "Letter, root, form or meaning. Enter assigns, Esc closes", self._filter
+            "Letter, root, form or meaning. Enter chooses, Esc closes", self._filter
         )
-        self.box.installEventFilter(self)
+        taking_ipa(self.box)
         self._model = TableModel(["Set", "Meaning", "Forms"], self)
         self._table = Table(self._model, "Matching sets", (150, 110), 24)
         self._table.setProperty("role", "framed")
-        self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._table.setFixedHeight(176)
-        self._table.clicked.connect(self._choose)
+        Steering(self.box, self._table, self._choose, self.dismiss)
         self.setLayout(column(self.box, self._table, margins=(10, 4)))
 
-    def open(self, concept: int) -> None:
+    def open(self, concept: int, by_morpheme: bool = False) -> None:
         session, wordlist = self._session, self._session.project.snapshot().wordlist
-        slots = session.set_names.slots(concept)
+        slots = (session.morpheme_names if by_morpheme else session.set_names).slots(concept)
         letters = {group[0]: slot.letter for group, slot in slots.items()}
         self._here = [
             found._replace(
                 name=f"{letters[found.number]}  {found.name}",
                 letter=letters[found.number].casefold(),
             )
-            for found in _entries(wordlist, session.project.words_of(concept))
+            for found in entries(wordlist, session.project.words_of(concept), Run())
+            if found.number in letters
         ]
         self._here.sort(key=lambda found: (len(found.letter), found.letter))
         self._elsewhere = []
 
-        def work(run: Run) -> list[_Found]:
+        def work(run: Run) -> list[Found]:
             return [
                 f
-                for f in _entries(wordlist, list(wordlist.words.values()))
+                for f in entries(wordlist, wordlist.words.values(), run)
                 if f.number not in letters
             ]
 
@@ -96,7 +97,7 @@ class SetFinder(QFrame):
         self.show()
         self.box.setFocus()
 
-    def _add_elsewhere(self, found: list[_Found]) -> None:
+    def _add_elsewhere(self, found: list[Found]) -> None:
         self._elsewhere = found
         if self.box.text():
             self._filter()
@@ -123,16 +124,3 @@ class SetFinder(QFrame):
         if not self.isHidden():
             self.closed.emit()
             self.hide()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
-            return False
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            QApplication.sendEvent(self._table, event)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._choose()
-        elif event.key() == Qt.Key.Key_Escape:
-            self.dismiss()
-        else:
-            return False
-        return True

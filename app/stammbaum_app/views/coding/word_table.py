@@ -4,15 +4,28 @@ from __future__ import annotations
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu
 
 from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import Status
+from stammbaum.phonetics.search import Query
 from stammbaum.project.store import Change
 from stammbaum_app.state.session import Session, touches
 from stammbaum_app.state.word_model import WordModel
-from stammbaum_app.views.coding.keys import judgement_actions, table_action
-from stammbaum_app.views.widgets import Table, button, column, label, row, search_box
+from stammbaum_app.views.coding.keys import judgement_actions
+from stammbaum_app.views.typing.previewed import SEARCH_OPTIONS, SOUND_HELP, Replace
+from stammbaum_app.views.widgets import (
+    Line,
+    Table,
+    action,
+    button,
+    column,
+    label,
+    row,
+    search_box,
+    table_action,
+    taking_ipa,
+)
 
 
 class WordTable(QFrame):
@@ -25,8 +38,21 @@ class WordTable(QFrame):
         self.table.setSortingEnabled(True)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         table_action(self.table, "Show in Concept View", self._reveal, "Return", "Enter")
-        judgement_actions(self.table, session, lambda: None)
-        self.search = search_box("Form, language, concept or comment", self._filter)
+        judgement_actions(self.table, session)
+        table_action(self.table, "Sort by This Column", self._sort, "S")
+        self.options = {
+            name: action(self, text, self._filter, place="All words")
+            for name, text in SEARCH_OPTIONS.items()
+        }
+        how = button("Search Options", lambda: None, "small")
+        how.setMenu(QMenu(self))
+        for option in self.options.values():
+            option.setCheckable(True)
+            how.menu().addAction(option)
+        replace = button("Replace…", self.replace, "small")
+        self._advice = Line("muted")
+        self._advice.hide()
+        self.search = taking_ipa(search_box("Form, language, concept or comment", self._filter))
         self.state = QComboBox()
         self.state.setAccessibleName("State")
         self.state.addItem("All words", "")
@@ -37,9 +63,17 @@ class WordTable(QFrame):
         self._only.hide()
         self._count = label(role="muted")
         filters = row(
-            self.search, 1, self.state, self._only, self._count, margins=(10, 8, 12, 2), spacing=8
+            self.search,
+            1,
+            how,
+            self.state,
+            self._only,
+            replace,
+            self._count,
+            margins=(10, 8, 12, 2),
+            spacing=8,
         )
-        self.setLayout(column(filters, self.table))
+        self.setLayout(column(filters, row(self._advice, margins=(12, 0)), self.table))
         self.setFocusProxy(self.table)
         self.table.doubleClicked.connect(
             lambda i: None if self.model.can_edit(i.row(), i.column()) else self._reveal()
@@ -58,8 +92,21 @@ class WordTable(QFrame):
         self.model.reload() if self.model.is_stale or self.model.state else self._take_selection()
 
     def _filter(self, *_: object) -> None:
-        self.model.search, self.model.state = self.search.text().strip(), self.state.currentData()
+        options = (option.isChecked() for option in self.options.values())
+        self.model.query = Query(self.search.text().strip(), *options)
+        self.model.state = self.state.currentData()
         self.model.reload()
+
+    def replace(self) -> None:
+        """In the languages and the state that are chosen here."""
+        words = self.model.chosen(self.session.wordlist)
+        Replace(self, self.session, words, self.model.query).open()
+
+    def _sort(self) -> None:
+        header, place = self.table.horizontalHeader(), max(self.table.currentIndex().column(), 0)
+        up = Qt.SortOrder.AscendingOrder
+        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (place, up)
+        self.table.sortByColumn(place, Qt.SortOrder.DescendingOrder if again else up)
 
     def _on_change(self, changes: list[Change]) -> None:
         if touches(changes, "word", "language", "concept", "cognate_set"):
@@ -69,6 +116,8 @@ class WordTable(QFrame):
 
     def _after_reload(self) -> None:
         self._count.setText(counted(len(self.model.rows), "word"))
+        self._advice.setText(self.model.problem or SOUND_HELP)
+        self._advice.setVisible(self.model.query.sounds)
         if self.isVisible():
             self._take_selection()
 

@@ -46,6 +46,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self._scroll = QScrollBar(Qt.Orientation.Vertical, self)
         self.setAccessibleName("Figure")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setMinimumSize(240, 160)
@@ -57,7 +58,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._ink = paint.Ink(12, 1.0)
         self._marked: Collection[str] = ()
         self._colour = 0
-        self._groups: Mapping[str, int] = {}
+        self._groups: Mapping[str, int | str] = {}
         self._picture = QPixmap()
         self._jobs = jobs
         #: Until the user moves it, the drawing follows the size of the window.
@@ -80,7 +81,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box.setMouseEnabled(x=drawing.directions is not None, y=True)
         self._compose() if same_kind and not self._is_home else self.go_home()
 
-    def decorate(self, marked: Collection[str], colour: int, groups: Mapping[str, int]) -> None:
+    def decorate(
+        self, marked: Collection[str], colour: int, groups: Mapping[str, int | str]
+    ) -> None:
+        """A language's dot has a colour of its own, or a place in the theme's series."""
         self._marked, self._colour, self._groups = marked, colour, groups
         self.viewport().update()
         if self.shown and self.shown.unnamed:
@@ -160,7 +164,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _current_ink(self) -> paint.Ink:
         colours = theme.current()
-        dots = {name: theme.series(number) for name, number in self._groups.items()}
+        dots = {
+            name: theme.series(n) if isinstance(n, int) else n for name, n in self._groups.items()
+        }
         mark = theme.series(self._colour)
         return replace(
             self._ink,
@@ -288,8 +294,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _ARROWS.get(event.key()):  # type: ignore[call-overload]
             self._pan(40 * step[0], 40 * step[1])
-        elif event.text() in ("+", "=", "-"):
-            self.zoom(1 / 1.4 if event.text() == "-" else 1.4)
         else:
             event.ignore()
 

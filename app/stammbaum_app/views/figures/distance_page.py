@@ -4,28 +4,46 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from stammbaum.methods.pair import Pair, compare
 from stammbaum.methods.settings import DistanceSettings
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.project.cells import cell_text
+from stammbaum_app.render import theme
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session
-from stammbaum_app.state.table_model import TableModel
+from stammbaum_app.state.table_model import BACKGROUND, TableModel
 from stammbaum_app.views import saving
+from stammbaum_app.views.coding import clipboard
 from stammbaum_app.views.figures.result_page import ResultPage
-from stammbaum_app.views.widgets import Line, Table, column, label, panel, row
+from stammbaum_app.views.figures.upright_header import UprightHeader
+from stammbaum_app.views.widgets import Line, Table, column, label, panel, row, table_action
+
+_ALIGNMENT, _CENTRE = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.AlignmentFlag.AlignCenter)
 
 
 class _DistanceModel(TableModel):
-    def show(self, matrix: DistanceMatrix) -> None:
-        self.headings = list(matrix.languages)
+    """A heat map: the more alike, the darker."""
+
+    def show(self, matrix: DistanceMatrix, as_similarity: bool) -> None:
+        self.headings, self._as_similarity = list(matrix.languages), as_similarity
+        between = matrix.values[~np.eye(len(matrix.values), dtype=bool)]
+        self._range = float(between.min(initial=np.inf)), float(between.max(initial=0))
         self.replace_rows(matrix.values)  # type: ignore[arg-type]
 
     def text(self, row: int, column: int) -> str:
-        return f"{self.rows[row][column]:.3f}"
+        value = self.rows[row][column]
+        return f"{100 * (1 - value):.0f}" if self._as_similarity else f"{value:.3f}"
+
+    def look(self, row: int, column: int, role: int) -> Any:
+        if role == BACKGROUND and row != column:
+            low, high = self._range
+            return theme.tint(
+                theme.series(0), 0.55 * (high - self.rows[row][column]) / (high - low or 1)
+            )
+        return _CENTRE if role == _ALIGNMENT else None
 
     def row_heading(self, row: int) -> str:
         return self.headings[row]
@@ -36,7 +54,7 @@ class _PairModel(TableModel):
 
     def show(self, pair: Pair) -> None:
         headings = ["Meaning", *pair.languages, "Counts as"]
-        rows = [(m.name, *map(cell_text, m.words), pair.verdict(m), m) for m in pair.meanings]
+        rows = [(m.name, *map("; ".join, m.texts), pair.verdict(m), m) for m in pair.meanings]
         if headings == self.headings and len(rows) == len(self.rows):
             # After an edit, the reader keeps their place in the list.
             self.rows = rows
@@ -55,7 +73,11 @@ class DistancePage(ResultPage):
         self._names: tuple[str, ...] = ()
         self.table = table = Table(self.model, "Distances", row_height=24)
         table.verticalHeader().show()
-        table.horizontalHeader().setTextElideMode(table.textElideMode())
+        self._header = UprightHeader(table)
+        table.setHorizontalHeader(self._header)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        table_action(table, "Copy the Table", self._copy, "Ctrl+C")
+        self.setFocusProxy(table)
         table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
         table.setShowGrid(True)
         table.selectionModel().currentChanged.connect(self._choose)
@@ -78,15 +100,29 @@ class DistancePage(ResultPage):
     def show_result(self) -> None:
         super().show_result()
         assert isinstance(self.result.value, DistanceMatrix)
-        self.model.show(self.result.value)
+        as_similarity = bool(self.result.facts.get("similarity"))
+        self.model.show(self.result.value, as_similarity)
+        self._header.fit(self.model.headings, 34 if as_similarity else 50)
         basis = self.result.facts.get("distance", "given")
-        self._has_words = bool(self.session.wordlist) and basis != "given"
-        self._hint.setText("Click a cell to see the words behind it" * self._has_words)
+        self._has_words = basis != "given"
+        self._hint.setText(
+            "Percent alike. " * as_similarity
+            + "Click a cell to see what is behind it." * self._has_words
+        )
         places = [self.model.headings.index(n) for n in self._names if n in self.model.headings]
         if len(places) == 2:
             self.table.setCurrentIndex(self.model.index(places[0], places[1]))
         else:
             self._panel.hide()
+
+    def _copy(self) -> None:
+        names = self.model.headings
+        rows = (
+            [name, *(self.model.text(r, c) for c in range(len(names)))]
+            for r, name in enumerate(names)
+        )
+        clipboard.put([["", *names], *rows])
+        self.session.said.emit("The table is on the clipboard.")
 
     def _choose(self, index: Any) -> None:
         if not self._has_words or not index.isValid():
@@ -117,4 +153,7 @@ class DistancePage(ResultPage):
 
     def _reveal(self, index: Any) -> None:
         meaning = self.pair.rows[index.row()][-1]
-        self.session.reveal(meaning.concept, [word.id for side in meaning.words for word in side])
+        if meaning.concept is None:
+            self.session.character_requested.emit(meaning.name)
+        else:
+            self.session.reveal(meaning.concept, [word.id for word in meaning.words])

@@ -95,6 +95,7 @@ class EvidencePanel(QFrame):
             if table.model() is not model:
                 table.clearSelection()
         if testimony.concept is None:
+            self._session.character_requested.emit(testimony.meaning)
             self._session.set_highlight(
                 Highlight(testimony.languages, 0, f"{testimony.meaning}: {testimony.name}")
             )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,13 @@ from PySide6.QtWidgets import QSpinBox, QSplitter, QToolTip, QWidget
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
 from stammbaum.figures.layout import first_view, lay_out, shown_tree
 from stammbaum.model.errors import counted, listing
-from stammbaum.model.result import View
+from stammbaum.model.language_facts import colour
+from stammbaum.model.result import Result, View
+from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.phonetics.segments import searchable
 from stammbaum.phylo.arrange import ladderise
+from stammbaum.phylo.bipartitions import regrouping
 from stammbaum.phylo.linking import link_names
 from stammbaum.project import edits
 from stammbaum.project.store import Change
@@ -27,15 +31,16 @@ from stammbaum_app.state.table_model import plain_tip
 from stammbaum_app.views import saving
 from stammbaum_app.views.figures.canvas import Canvas
 from stammbaum_app.views.figures.evidence_panel import EvidencePanel
+from stammbaum_app.views.figures.regrouped import Regrouped
 from stammbaum_app.views.figures.result_page import ResultPage
 from stammbaum_app.views.widgets import (
     Line,
-    action,
     column,
     label,
     panel,
     row,
     search_box,
+    table_action,
     tool,
 )
 
@@ -51,23 +56,37 @@ class FigurePage(ResultPage):
         self.marked: frozenset[str] = frozenset()
         self._links: dict[str, list[str]] = {}
         self._groups: dict[str, str] = {}
+        self._dots: dict[str, int | str] = {}
         self._caption, self._crowding = Line("muted"), label(role="muted")
         self.search = search_box("Find a language", self._find)
         self.search.setMaximumWidth(190)
         self.search.returnPressed.connect(self._select_found)
+        add = partial(table_action, self.canvas)
         zooms = (
-            action(self, "Zoom Out", lambda: self.canvas.zoom(1 / 1.4), icon="minus"),
-            action(self, "Zoom In", lambda: self.canvas.zoom(1.4), icon="plus"),
-            action(self, "Show All", lambda: self.canvas.go_home(whole=True), icon="fit"),
+            add("Zoom Out", lambda: self.canvas.zoom(1 / 1.4), "-", icon="minus"),
+            add("Zoom In", lambda: self.canvas.zoom(1.4), "+", "=", icon="plus"),
+            add("Show All", lambda: self.canvas.go_home(whole=True), "0", icon="fit"),
         )
-        self.unrooted = action(self, "Draw Unrooted", self._toggle_unrooted, icon="unrooted")
+        add("Next Branch", partial(self._step, 1), "N")
+        add("Previous Branch", partial(self._step, -1), "Shift+N")
+        self.unrooted = add("Draw Unrooted", self._toggle_unrooted, "U", icon="unrooted")
         self.unrooted.setCheckable(True)
-        self.reroot = action(self, "Root on the Selected Branch", self._reroot, icon="root")
-        self.ladderise = action(self, "Ladderise", self._ladderise, icon="ladder")
-        tree_tools = (self.unrooted, self.reroot, self.ladderise) if is_tree else ()
-        self.canvas.addActions([*tree_tools, zooms[2], self.export])
+        self.reroot = add("Root on the Selected Branch", self._reroot, "R", icon="root")
+        self.ladderise = add("Ladderise", self._ladderise, "L", icon="ladder")
+        tree_tools = (self.unrooted, self.reroot, self.ladderise)
+        for only_for_trees in tree_tools:
+            only_for_trees.setVisible(is_tree)
+        self.canvas.addAction(self.export)
+        self.regrouped = Regrouped()
+        self.regrouped.chosen.connect(self._show_group)
+        self.setFocusProxy(self.canvas)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        tools = [*map(tool, (*zooms, *tree_tools)), *self._sample_chooser(), None, self.freshness]
+        tools = [
+            *map(tool, (*zooms, *tree_tools * is_tree)),
+            *self._sample_chooser(),
+            None,
+            self.freshness,
+        ]
         bar = row(self.search, 2, *tools, *self.common_tools(), margins=(8, 5), spacing=2)
         captions = row(self._caption, 1, self._crowding, margins=(10, 0), spacing=10)
         self._parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -75,7 +94,7 @@ class FigurePage(ResultPage):
         self._parts.addWidget(self.evidence)
         self._parts.setStretchFactor(0, 1)
         self._parts.setSizes([500, 200])
-        self.setLayout(column(bar, self.notice, self._parts, 1, spacing=0))
+        self.setLayout(column(bar, self.notice, self.regrouped, self._parts, 1, spacing=0))
         self.canvas.split_clicked.connect(self.select_split)
         self.evidence.dismiss.triggered.connect(lambda: self.select_split(NO_SPLIT))
         self.canvas.hovered.connect(self._describe)
@@ -92,6 +111,7 @@ class FigurePage(ResultPage):
             return []
         count = len(self.result.value.trees)
         box = QSpinBox(minimum=1, maximum=count, prefix="Tree ", suffix=f" of {count}")
+        box.setAccessibleName("Tree of the sample")
         box.setKeyboardTracking(False)
         box.setValue(self.view.tree + 1)
         box.valueChanged.connect(
@@ -110,8 +130,31 @@ class FigurePage(ResultPage):
             self.show_result()
         elif touches(changes, "language"):
             self._link()
-        if self.side and not self.result.inputs and touches(changes, "word", "matrix"):
+        if self.side and not self.result.inputs and touches(changes, "word", "matrix", "character"):
             self._show_evidence()
+
+    def compare_with(self, earlier: Result) -> None:
+        before, after = earlier.value, self.result.value
+        if isinstance(before, Tree | SplitSystem) and isinstance(after, Tree | SplitSystem):
+            self.session.jobs.start(
+                self.regrouped, "", lambda _: regrouping(before, after), self.regrouped.show_groups
+            )
+
+    def _show_group(self, side: tuple[str, ...]) -> None:
+        if drawing := self.canvas.drawing:
+            self.select_split(drawing.split_of(frozenset(side)), side)
+
+    def _step(self, step: int) -> None:
+        """Through a tree from the top, and through a network from its heaviest split."""
+        if drawing := self.canvas.drawing:
+            order = list(range(len(drawing.arcs)))
+            if isinstance(self.result.value, SplitSystem):
+                order.sort(key=lambda n: (len(drawing.side(n)) == 1, -drawing.weights[n]))
+            now = (
+                order.index(self.canvas.selected) if self.canvas.selected in order else -(step > 0)
+            )
+            self.select_split(order[(now + step) % len(order)])
+            self.canvas.bring_into_view(drawing.languages.index(self.side[0]))
 
     def _show_drawing(self, drawing: Drawing) -> None:
         self.canvas.show_drawing(drawing)
@@ -131,6 +174,12 @@ class FigurePage(ResultPage):
                 for name, found in self._links.items()
                 if found and groups.get(found[0])
             }
+            own = {row.name: colour(row) for row in data.wordlist.languages.values()}
+            places = {group: n for n, group in enumerate(sorted(set(self._groups.values())))}
+            self._dots = {name: places[g] for name, g in self._groups.items() if len(places) > 1}
+            self._dots |= {
+                n: own[found[0]] for n, found in self._links.items() if found and own.get(found[0])
+            }
             self._follow_highlight()
 
     def _follow_highlight(self) -> None:
@@ -141,14 +190,8 @@ class FigurePage(ResultPage):
         self._mark(highlight._replace(languages=frozenset(marked)))
 
     def _mark(self, highlight: Highlight) -> None:
-        colours = {group: place for place, group in enumerate(sorted(set(self._groups.values())))}
         self.marked = highlight.languages
-        dots = (
-            {name: colours[group] for name, group in self._groups.items()}
-            if len(colours) > 1
-            else {}
-        )
-        self.canvas.decorate(self.marked, highlight.colour, dots)
+        self.canvas.decorate(self.marked, highlight.colour, self._dots)
         note = self.canvas.drawing.note if self.canvas.drawing else ""
         self._caption.setText(
             f"● {highlight.caption}"
@@ -161,9 +204,9 @@ class FigurePage(ResultPage):
         unnamed = self.canvas.shown.unnamed if self.canvas.shown else 0
         self._crowding.setText(f"Zoom in for {counted(unnamed, 'more name')}" if unnamed else "")
 
-    def select_split(self, split: int) -> None:
+    def select_split(self, split: int, side: tuple[str, ...] = ()) -> None:
         drawing = self.canvas.drawing
-        self.side = drawing.side(split) if drawing and split != NO_SPLIT else ()
+        self.side = side or (drawing.side(split) if drawing and split != NO_SPLIT else ())
         self.canvas.select(split)
         self.session.set_highlight(Highlight())
         self._mark(Highlight(frozenset(self.side), 1, "One side of the selected split"))

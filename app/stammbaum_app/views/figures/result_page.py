@@ -34,9 +34,9 @@ class ResultPage(QFrame):
         update = button(self.update_text, lambda: analyses.refresh(number), "small")
         self.notice = panel(row(self._stale, 1, update, margins=(10, 5)), "notice")
         self.freshness = label(role="muted")
-        self.export = action(self, "Export…", self._ask_export, icon="export")
+        self.export = action(self, "Export…", self._ask_export, icon="export", place="Figure")
         self._settings = action(
-            self, "Run with Other Settings…", self._edit_settings, icon="settings"
+            self, "Run with Other Settings…", self._edit_settings, icon="settings", place="Figure"
         )
         session.changed.connect(self._on_change)
         analyses.status_changed.connect(self._show_freshness)
@@ -66,13 +66,17 @@ class ResultPage(QFrame):
     def follow(self, changes: list[Change]) -> None:
         """Called for changes that leave the result itself as it is."""
 
+    def compare_with(self, earlier: Result) -> None:
+        """Called when the result has been recomputed."""
+
     def _on_change(self, changes: list[Change]) -> None:
         result = self.session.project.tables["result"].get(self.number)
         if result is self.result:
             self.follow(changes)
         elif result:
-            self.result = result
+            earlier, self.result = self.result, result
             self.show_result()
+            self.compare_with(earlier)
 
     def _show_freshness(self) -> None:
         current = self.session.project.data.is_current(self.result)

@@ -33,6 +33,7 @@ class ResultsTabs(QTabWidget):
     def __init__(self, session: Session, analyses: Analyses) -> None:
         super().__init__(tabsClosable=True, documentMode=True)
         self._session, self._analyses = session, analyses
+        self.tabBar().setAccessibleName("Results")
         self.pages: dict[int, ResultPage] = {}
         self.tabCloseRequested.connect(self._remove)
         self.currentChanged.connect(lambda: analyses.watch(self.page.number if self.page else None))
@@ -66,6 +67,13 @@ class ResultsTabs(QTabWidget):
     def _bring_forward(self, number: int) -> None:
         self.setCurrentWidget(self.pages[number])
         self.wants_attention.emit()
+
+    def show_next(self) -> None:
+        self.setCurrentIndex((self.currentIndex() + 1) % max(self.count(), 1))
+
+    def remove_current(self) -> None:
+        if self.page:
+            self._remove(self.currentIndex())
 
     def _remove(self, place: int) -> None:
         page = self.widget(place)

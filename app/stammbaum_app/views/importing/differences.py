@@ -11,6 +11,7 @@ from stammbaum.io.merge import Difference, merge
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.run import Run
 from stammbaum.project import edits
+from stammbaum.project.store import Edit
 from stammbaum_app.jobs.jobs import Jobs
 from stammbaum_app.state.session import Session
 from stammbaum_app.state.table_model import TableModel
@@ -26,7 +27,7 @@ class Differences(QDialog):
         self.setWindowTitle(f"Import {incoming.title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._incoming, self.jobs = session, incoming, Jobs(self)
-        self._edit = edits.Edit("", [])
+        self._edit = Edit("", [])
         self.totals, self.question = label("Comparing…", "strong", wrap=True), Question()
         self.model = TableModel(["Change", "Where", "Now", "From the file"], self)
         table = Table(self.model, "Differences", (210, 260, 130), 24)
@@ -59,17 +60,17 @@ class Differences(QDialog):
     def _compare(self, across_files: str | None) -> None:
         before, incoming = self._session.project.snapshot(), self._incoming
 
-        def work(run: Run) -> tuple[list[Difference], edits.Edit]:
+        def work(run: Run) -> tuple[list[Difference], Edit]:
             merged = merge(before, incoming, across_files)
             order = Counter(difference.kind for difference in merged.differences)
             # The rare kinds are the ones to check, so they come first.
             listed = sorted(merged.differences, key=lambda d: (order[d.kind], d.kind))
-            return listed, edits.take_in(before, merged.data, incoming.title)
+            return listed, edits.take_in(self._session.project, before, merged.data, incoming.title)
 
         self.question.hide()
         self.jobs.start("compare", "", work, self._show, self.question.ask)
 
-    def _show(self, found: tuple[list[Difference], edits.Edit]) -> None:
+    def _show(self, found: tuple[list[Difference], Edit]) -> None:
         differences, self._edit = found
         totals = Counter(difference.kind for difference in differences)
         text = " · ".join(f"{kind}: {count:,}" for kind, count in totals.items())

@@ -37,9 +37,9 @@ class _AlignmentModel(TableModel):
 
 
 class Detail(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, scored: bool) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._scored = session, scored
         self.model = _AlignmentModel(parent=self)
         self._table = Table(self.model, "Alignment", row_height=24)
         self._table.setSelectionMode(Table.SelectionMode.NoSelection)
@@ -79,8 +79,11 @@ class Detail(QFrame):
             )
             for place, size in enumerate([150, 110, 48, *[30] * width]):
                 self._table.setColumnWidth(place, size)
+            self._table.setColumnHidden(2, not self._scored)
             names = [wordlist.languages[word.language].name for word in found.pair or ()]
-            self.evidence.setText(_sentence(found, names, review.score(item.words[0])))
+            self.evidence.setText(
+                _sentence(found, names, review.score(item.words[0]) if self._scored else None)
+            )
 
         return session.jobs.start(self, "", lambda run: explain(wordlist, review, item, run), show)
 

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSlider, QSplitter
+from PySide6.QtWidgets import QComboBox, QSlider, QSplitter
 
 from stammbaum.api.coding import coded
+from stammbaum.cognacy.colleague import COLLEAGUE, concord, sentence
 from stammbaum.cognacy.layers import agreement_with_reviewed
-from stammbaum.cognacy.review import Item
+from stammbaum.cognacy.review import Item, Review
 from stammbaum.methods import METHODS
+from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import counted
 from stammbaum.model.result import View
+from stammbaum.model.run import Run
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.project import edits, reviewing
 from stammbaum.project.store import Change
@@ -22,10 +27,22 @@ from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
 from stammbaum_app.state.table_model import TableModel
 from stammbaum_app.views import saving
-from stammbaum_app.views.coding.keys import table_action
 from stammbaum_app.views.figures.result_page import ResultPage
 from stammbaum_app.views.review.detail import Detail
-from stammbaum_app.views.widgets import Line, Table, action, button, column, label, panel, row, tool
+from stammbaum_app.views.review.impact_view import weigh
+from stammbaum_app.views.widgets import (
+    Line,
+    Table,
+    action,
+    button,
+    column,
+    key_button,
+    label,
+    panel,
+    row,
+    table_action,
+    tool,
+)
 
 _VERBS = {
     "new": "New set",
@@ -33,8 +50,33 @@ _VERBS = {
     "move": "Move to",
     "merge": "Merge with",
     "split": "Split off",
+    "loan": "Loan",
+    "inherited": "No loan",
 }
 _STEPS = 200
+
+
+def _unranked(data: Dataset, number: int, run: Run) -> dict[str, int]:
+    return {}
+
+
+def _by_effect(data: Dataset, number: int, run: Run) -> dict[str, int]:
+    """By signature. Lower ranks come first, and what has none counts as 0."""
+    ranked = weigh(replace(data, results=tuple(r for r in data.results if r.id == number)), run)
+    items = enumerate((found.question.item for found in ranked), -len(ranked))
+    return {item.signature: place for place, item in items if item}
+
+
+def _by_support(data: Dataset, number: int, run: Run) -> dict[str, int]:
+    """What fewest other layers suggest too comes first."""
+    others = [r.value for r in data.results if r.id != number and isinstance(r.value, Suggestions)]
+    concepts = data.wordlist.by_concept().values()
+    return Counter(
+        i.signature
+        for review in map(Review, others)
+        for words in concepts
+        for i in review.items(words)
+    )
 
 
 class _QueueModel(TableModel):
@@ -62,17 +104,22 @@ class ReviewPage(ResultPage):
 
     def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
         super().__init__(session, analyses, number)
-        self.queue, self.detail = _QueueModel(session), Detail(session)
+        self.queue = _QueueModel(session)
+        self.detail = Detail(session, scored=self.result.method != COLLEAGUE)
         self._deferred: dict[str, int] = {}
-        self.table = Table(self.queue, "Suggestions, most uncertain first", (130, 110, 60), 26)
+        self._is_colleague = self.result.method == COLLEAGUE
+        self._ranks: dict[str, int] = {}
+        self.order = QComboBox()
+        self.order.setAccessibleName("Order of the queue")
+        first = "By concept" if self._is_colleague else "Most uncertain first"
+        self.order.addItems([first, "By effect on the tree", "By other layers’ support"])
+        self.order.activated.connect(self._rank)
+        self.table = Table(self.queue, "Review queue", (130, 110, 60), 26)
+        self.table.setColumnHidden(2, self._is_colleague)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         decisions = [
-            button(
-                f"{text} ({keys[0]})",
-                table_action(self.table, text, decide, *keys).trigger,
-                "small",
-            )
+            key_button(table_action(self.table, text, decide, *keys))
             for text, decide, keys in (
                 ("Accept", self._accept, ("A", "Return", "Enter")),
                 ("Reject", self._reject, ("R",)),
@@ -86,7 +133,7 @@ class ReviewPage(ResultPage):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(_STEPS // 20, _STEPS - _STEPS // 20)
         self.slider.setAccessibleName("Threshold")
-        self.counts, self._left = Line(), Line("muted")
+        self.counts, self._left = label(wrap=True), Line("muted")
         self.figures = {
             name: action(
                 self, f"{name.title()} from These Suggestions", partial(self._draw, key), icon=name
@@ -94,10 +141,10 @@ class ReviewPage(ResultPage):
             for name, key in (("tree", "nj"), ("network", "neighbornet"))
         }
         tools = [*map(tool, self.figures.values()), *self.common_tools()]
+        cut = (None,) if self._is_colleague else (label(" Threshold"), self.slider, 1)
         bar = row(
-            label("Threshold"),
-            self.slider,
-            1,
+            self.order,
+            *cut,
             self.freshness,
             *tools,
             margins=(10, 5, 8, 0),
@@ -162,16 +209,18 @@ class ReviewPage(ResultPage):
             self.show_result()
         elif self.isVisible() and touches(changes, "word", "concept"):
             self._fill()
-            if touches(changes, "concept"):
+            if self._is_colleague or touches(changes, "concept"):
                 self._count(self.threshold)
 
     def _fill(self) -> None:
         place = max(self.table.currentIndex().row(), 0)
         items = self.session.suggestions.everything()
         deferred = self._deferred
-        items.sort(
-            key=lambda item: (deferred.get(item.signature, 0) if deferred else 0, item.margin)
-        )
+        items.sort(key=lambda item: 0 if self._is_colleague else item.margin)
+        if deferred or self._ranks:
+            items.sort(
+                key=lambda i: (deferred.get(i.signature, 0), self._ranks.get(i.signature, 0))
+            )
         self.queue.replace_rows(items)
         self.table.select_rows([min(place, len(items) - 1)] if items else [])
         self._left.setText(
@@ -181,7 +230,23 @@ class ReviewPage(ResultPage):
         if not items:
             self._show_item()
 
+    def _rank(self, order: int) -> None:
+        def keep(ranks: dict[str, int]) -> None:
+            self._ranks = ranks
+            self._fill()
+            self.table.select_rows([0][: len(self.queue.rows)])
+
+        data = self.session.project.snapshot()
+        work = partial((_unranked, _by_effect, _by_support)[order], data, self.number)
+        self.session.jobs.start(self.order, "Ordering the queue", work, keep)
+
     def _count(self, threshold: float) -> None:
+        if self._is_colleague:
+            ours, layer = self.session.project.snapshot().wordlist, self.layer
+            self.session.jobs.start(
+                self.counts, "", lambda _: sentence(concord(ours, layer)), self.counts.setText
+            )
+            return
         text = f"{threshold:.2f} gives {counted(int(self.layer.labels(threshold)[-1]) + 1, 'set')}"
         found = (
             None
@@ -232,7 +297,9 @@ class ReviewPage(ResultPage):
         if self.layer.partial:
             self.session.edit(reviewing.accept_morphemes, project, self.layer, self.threshold)
         else:
-            self.session.edit(reviewing.accept_all, project, self.queue.rows, True)
+            self.session.edit(
+                reviewing.accept_all, project, self.queue.rows, not self._is_colleague
+            )
 
     def _draw(self, method: str) -> None:
         self.analyses.run(METHODS[method], {"coding": self.result.method})

@@ -82,7 +82,7 @@ def columns(matrix: CharacterMatrix, dialect: Dialect) -> Columns:
     for language, state in zip(matrix.language.tolist(), matrix.state.tolist(), strict=True):
         cells[language][matrix.state_character[state]] += symbols[state]
     rows = ["".join(f"({cell})" if cell[1:] else cell or "?" for cell in row) for row in cells]
-    names, _, weights, _, meanings = map(list, zip(*matrix.characters, strict=True))
+    names, _, weights, _, meanings, *_ = map(list, zip(*matrix.characters, strict=True))
     return Columns(rows, names, meanings, weights, "".join(sorted(set(symbols))))
 
 

@@ -262,7 +262,7 @@ class Block:
             elif role is Role.COMMENT and not leading and self.names.count(name) > 1:
                 found = Role.COMMENT
             elif (
-                role in (Role.EXTRA, Role.COMMENT, Role.ID)
+                role in (Role.EXTRA, Role.COMMENT, Role.ID, Role.EXCLUDED)
                 or (role is Role.NUMBER and name != "N" and leading)
                 or (leading and (not name or name[0] == "#" or "gloss" in name.casefold()))
                 or (leading and role is Role.CONCEPT and plain(name) != "english")

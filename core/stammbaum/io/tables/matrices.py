@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from stammbaum.io.tables.reading import SENTENCES, Content
 from stammbaum.io.tables.sheets import Sheet
 from stammbaum.io.tables.vocabulary import gloss_share, plain
 from stammbaum.model import limits
-from stammbaum.model.characters import Character, CharacterMatrix
+from stammbaum.model.characters import Character, CharacterMatrix, direction_of, kind_named
 from stammbaum.model.distances import DistanceMatrix, checked_distances
 from stammbaum.model.errors import Ambiguous, StammbaumError
 from stammbaum.model.wordlist import Concept, name_key
@@ -42,9 +43,13 @@ def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMa
         for state in _states(entry.text):
             if state and state not in missing:
                 cells.append((entry.language - 1, entry.concept - 1, state))
+    states: dict[int, set[str]] = defaultdict(set)
+    for _, place, state in cells:
+        states[place + 1].add(state)
+    described = [_character(row, states[row.id]) for row in named.concepts.values()]
     return CharacterMatrix.from_cells(
         tuple(language.name for language in named.languages.values()),
-        tuple(map(_character, named.concepts.values())),
+        tuple(_typed_by_name(described, harvest)),
         cells,
     )
 
@@ -54,14 +59,37 @@ def _states(text: str) -> list[str]:
     return list(dict.fromkeys(map(whole_number, parts)))
 
 
-def _character(row: Concept) -> Character:
+def _character(row: Concept, states: set[str]) -> Character:
     facts = {plain(name): cell for name, cell in row.extra.items()}
     weight = _number(facts.get("weight", "1"))
     if not 0 <= weight < 1e12:
         raise StammbaumError(
             f"The weight of {row.name}, ‘{facts['weight']}’, is no positive number."
         )
-    return Character(row.name, weight=weight, kind=facts.get("chartype") or facts.get("type", ""))
+    kind, direction = facts.get("type") or facts.get("chartype", ""), facts.get("direction", "")
+    if "irreversible" in (plain(direction), plain(facts.get("chartype", "")), plain(kind)):
+        direction = ">".join(sorted(states, key=lambda state: (len(state), state)))
+    reason = facts.get("excluded") or facts.get("exclude", "")
+    return Character(
+        row.name,
+        weight=weight,
+        kind="" if plain(kind) in ("standard", "irreversible") else kind_named(kind) or kind,
+        direction=direction_of(direction),
+        excluded="" if is_blank(reason) or plain(reason) in ("no", "false", "0") else reason,
+    )
+
+
+def _typed_by_name(characters: list[Character], harvest: Harvest) -> list[Character]:
+    """Ringe and Taylor's way: P1 is phonological, M1 morphological, and a meaning lexical."""
+    numbered = [re.fullmatch(r"([PM])\d+[a-z]?", c.name) for c in characters]
+    others = [c.name for c, found in zip(characters, numbered, strict=True) if not found]
+    if any(c.kind for c in characters) or not any(numbered) or gloss_share(others) < 0.3:
+        return characters
+    harvest.notes.append("P1… are phonological characters, M1… morphological, the rest lexical.")
+    return [
+        c._replace(kind=kind_named(found[1] if found else "lexical"))
+        for c, found in zip(characters, numbered, strict=True)
+    ]
 
 
 def with_headings(sheet: Sheet) -> Sheet:

@@ -42,7 +42,7 @@ _HEADINGS = {
     Role.EXTRA: "source sources reference references page pos partofspeech wordclass category "
     "domain semanticdomain semanticfield field type chartype concepticon concepticonid "
     "concepticongloss iso isocode iso6393 latitude longitude lat lon long date speaker location "
-    "definition description wlsfam wlsgen hh pop wcode",
+    "definition description direction wlsfam wlsgen hh pop wcode",
 }
 _RANKED = {
     heading: (role, rank)

@@ -111,13 +111,25 @@ def character_rows(matrix: CharacterMatrix) -> Iterator[list[str | float]]:
     cells: dict[tuple[int, int], list[str]] = defaultdict(list)
     for language, state in zip(matrix.language.tolist(), matrix.state.tolist(), strict=True):
         cells[int(matrix.state_character[state]), language].append(matrix.state_names[state])
-    yield ["Character", "Weight", "Type", *matrix.languages]
+    optional = [
+        n for n in ("direction", "excluded") if any(getattr(c, n) for c in matrix.characters)
+    ]
+    yield ["Character", "Weight", "Type", *map(str.title, optional), *matrix.languages]
     for number, character in enumerate(matrix.characters):
         states = ("/".join(cells.get((number, n), "?")) for n in range(len(matrix.languages)))
-        yield [character.name, character.weight, character.kind, *states]
+        yield [
+            character.name,
+            character.weight,
+            character.kind,
+            *(getattr(character, n) for n in optional),
+            *states,
+        ]
 
 
-def distance_rows(matrix: DistanceMatrix) -> Iterator[list[str | float]]:
+def distance_rows(
+    matrix: DistanceMatrix, *, as_similarity: bool = False
+) -> Iterator[list[str | float]]:
     yield ["Language", *matrix.languages]
-    for name, values in zip(matrix.languages, np.round(matrix.values, 12).tolist(), strict=True):
+    table = np.round(100 * (1 - matrix.values), 1) if as_similarity else np.round(matrix.values, 12)
+    for name, values in zip(matrix.languages, table.tolist(), strict=True):
         yield [name, *values]

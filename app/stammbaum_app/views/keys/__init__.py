@@ -1,0 +1,1 @@
+"""Finding commands, and changing their keys."""
