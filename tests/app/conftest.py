@@ -65,7 +65,8 @@ class User:
             QApplication.processEvents()
 
     def type(self, text):
-        QTest.keyClicks(QApplication.focusWidget(), text)
+        for letter in text:
+            QTest.keyClicks(QApplication.focusWidget(), letter)
 
     def click_row(self, table, row):
         point = table.visualRect(table.model().index(row, 0)).center()

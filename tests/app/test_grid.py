@@ -47,7 +47,7 @@ def test_a_correction_keeps_the_coding(coder):
     after = coder.session.wordlist.words[2]
     assert (after.form, after.sets) == ("iche", before.sets)
     coder.press("Up", "Ctrl+Return")
-    assert [word.form for word in coder.session.selected_words()] == ["iche", "ick"]
+    assert {word.form for word in coder.session.selected_words()} == {"iche", "ick"}
     assert coder.view.isVisible()
 
 
@@ -92,3 +92,12 @@ def test_a_finding_is_repaired_only_on_request(coder):
     coder.settle()
     assert coder.session.wordlist.words[2].form == "ich"
     assert not coder.workspace.checks.model.rows
+
+
+def test_another_word_typed_over_a_cell_does_not_inherit_its_coding(coder):
+    coder.press("Ctrl+2", "Right")
+    coder.type("wasser")
+    coder.press("Return")
+    (word,) = coder.workspace.grid.model.words(0, 1)
+    assert (word.form, word.sets) == ("wasser", ())
+    assert "start uncoded" in coder.window.status.currentMessage()

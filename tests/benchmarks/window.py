@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -45,15 +46,22 @@ def step(name, action):
     print(f"  {name:<60}{beats[-1] - started:.2f} s, longest freeze {1000 * freeze:.0f} ms")
 
 
-def keystrokes(name, keys, modifier=Qt.KeyboardModifier.NoModifier):
+def keystrokes(name, keys):
     times = []
-    for key in keys:
+    for key in keys.split():
+        combination = QKeySequence(key)[0]
         started = time.perf_counter()
-        QTest.keyClick(window.workspace.concept_view.table, key, modifier)
+        QTest.keyClick(
+            application.focusWidget(), combination.key(), combination.keyboardModifiers()
+        )
         application.processEvents()
         times.append(1000 * (time.perf_counter() - started))
-        QTest.qWait(60)
+        QTest.qWait(80)
     print(f"  {name:<60}median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+    if "-v" in sys.argv:
+        print("   ", *(f"{key}:{took:.0f}" for key, took in zip(keys.split(), times, strict=True)))
+    while busy():
+        QTest.qWait(20)
 
 
 step("opened", lambda: window.open([path]))
@@ -63,22 +71,29 @@ step(
     "network drawn" if small else "tree drawn",
     window.menus.quick["network" if small else "tree"].trigger,
 )
-keystrokes("a coding keystroke, saved and painted, beside the figure", "21n3ld" * 6)
-keystrokes("undo", "z" * 20, Qt.KeyboardModifier.ControlModifier)
-keystrokes("the next concept", [Qt.Key.Key_Down] * 20, Qt.KeyboardModifier.ControlModifier)
+keystrokes("a coding keystroke, saved and painted, beside the figure", "2 1 N 3 L D " * 6)
+keystrokes("undo", "Ctrl+Z " * 20)
+keystrokes("the next concept", "Ctrl+Down " * 20)
+keystrokes(
+    "an alignment keystroke", "Right Right " + "Space Backspace Alt+Right Alt+Left " * 5 + "Esc"
+)
 step(
     "figure refreshed",
     lambda: window.workspace.analyses.refresh(window.workspace.results.page.number),
 )
 step("a split's evidence listed", lambda: window.workspace.results.page.select_split(40))
-step("grid shown", lambda: window.workspace.show_tab(1))
-step("a grid cell typed over", lambda: window.workspace.grid.model.fill({(0, 0): "new"}))
+keystrokes("a view, shown for the first time", "Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+6 Ctrl+8 Ctrl+1")
+keystrokes("a view, shown again", "Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+6 Ctrl+8 Ctrl+1 " * 3 + "Ctrl+2")
+keystrokes("typing over a grid cell", "A B Return " * 8)
 step("word table shown", lambda: window.workspace.show_tab(2))
+step("word table filtered", lambda: window.workspace.words.search.setText("an"))
+step("filter taken off", window.workspace.words.search.clear)
 step(
     "word table sorted",
     lambda: window.workspace.words.table.sortByColumn(2, Qt.SortOrder.AscendingOrder),
 )
 step("Select All", window.workspace.words.table.selectAll)
+step("correspondences found", lambda: window.workspace.show_tab(6))
 print(f"  {'peak memory':<60}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 window.workspace.analyses.stop()
 window.session.close()

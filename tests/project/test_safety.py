@@ -11,7 +11,7 @@ import stammbaum
 from stammbaum import StammbaumError
 from stammbaum.model.errors import ProjectUnavailable
 from stammbaum.model.run import Run
-from stammbaum.project import drafts, edits
+from stammbaum.project import characters, drafts, edits
 from stammbaum.project.project import Project
 from stammbaum.project.store import FORMAT_VERSION
 from tests.support.wordlists import by_form
@@ -153,3 +153,11 @@ def test_a_file_of_each_format_version_opens_whole(tmp_path, version):
         assert all(map(data.is_current, data.results)) and data.characters.languages == ("A", "B")
         project.undo()
         assert not by_form(project.wordlist)["ima"].loan
+        assert (data.wordlist.whole_words, data.characters.characters[0].excluded) == [
+            ("all", ""),
+            ("any", "areal"),
+        ][version > 1]
+        project.apply(*characters.add(project, ["added later"]))
+    assert (
+        stammbaum.read(tmp_path / "old.stammbaum").characters.characters[-1].name == "added later"
+    )

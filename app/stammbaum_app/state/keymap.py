@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtGui import QAction, QKeySequence
 
@@ -41,17 +41,18 @@ def assign(actions: Sequence[QAction], name: str, key: QKeySequence | None) -> N
     """None restores the usual keys."""
     own = [action for action in actions if action.objectName() == name]
     keys = list(map(QKeySequence, own[0].property("usual") or ())) if key is None else [key]
-    _require_free((a for a in actions if a not in own), place_and_name(own[0])[0], keys)
+    _require_free([action for action in actions if action not in own], own, keys)
     chosen = {other: text for other, text in preferences.mapping("keys").items() if other != name}
     preferences.store("keys", chosen if key is None else {**chosen, name: key.toString()})
     for action in own:
         action.setShortcuts(keys)
 
 
-def _require_free(others: Iterable[QAction], place: str, keys: Sequence[QKeySequence]) -> None:
+def _require_free(others: list[QAction], own: list[QAction], keys: list[QKeySequence]) -> None:
+    owners, place = [action.parent() for action in own], place_and_name(own[0])[0]
     for other in others:
         where, name = place_and_name(other)
-        if where == place or EVERYWHERE in (where, place):
+        if other.parent() in owners or EVERYWHERE in (where, place):
             for key in keys:
                 if not key.isEmpty() and key in other.shortcuts():
                     text = key.toString(_FORMAT.NativeText)

@@ -59,15 +59,22 @@ class Picker(QFrame):
         self.note.hide()
         Steering(self.box, self.table, self._choose, self.close)
         self.setLayout(column(self.box, self.table, 1, self.note, margins=(10,)))
-        self.resize(620, 420)
+        self.resize(620, 340)
         self._filter("")
 
     def matching(self, words: list[str]) -> Sequence[Any]:
         return []
 
     def pop_up(self) -> None:
-        window = self.parentWidget().window()  # type: ignore[union-attr]
-        self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 90)))
+        """Near the top of a window, or clear of the editor that it serves."""
+        parent = self.parentWidget()
+        assert parent
+        middle = QPoint((parent.width() - self.width()) // 2, 90)
+        corner = parent.mapToGlobal(middle if parent.isWindow() else QPoint(0, parent.height()))
+        room = self.screen().availableGeometry()
+        if corner.y() + self.height() > room.bottom():
+            corner.setY(max(corner.y() - parent.height() - self.height(), room.top()))
+        self.move(min(corner.x(), room.right() - self.width()), corner.y())
         self.show()
         self.box.setFocus()
 

@@ -95,10 +95,15 @@ def action(
 
 
 def table_action(
-    table: QWidget, text: str, triggered: Callable[[], object], *keys: str, icon: str = ""
+    table: QWidget,
+    text: str,
+    triggered: Callable[[], object],
+    *keys: str,
+    icon: str = "",
+    place: str = "",
 ) -> QAction:
     """Its keys work while that widget has the focus, so never while typing."""
-    made = action(table, text, triggered, keys, icon, table.accessibleName())
+    made = action(table, text, triggered, keys, icon, place or table.accessibleName())
     made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     made.setShortcutVisibleInContextMenu(True)
     table.addAction(made)
@@ -118,11 +123,12 @@ def key_button(for_action: QAction) -> QPushButton:
     return made
 
 
-class Hints(Line):
+class Hints(QLabel):
     """A line that names keys as they are now."""
 
     def __init__(self) -> None:
-        super().__init__("muted")
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "muted")
         self._parts: Sequence[str | tuple[QAction, str]] = ()
         self._watched: set[QAction] = set()
 
@@ -138,7 +144,7 @@ class Hints(Line):
             part if isinstance(part, str) else (key := keymap.shown(part[0])) and f"{key} {part[1]}"
             for part in self._parts
         )
-        self.setText(" · ".join(filter(None, texts)))
+        self.setText(" · ".join(text.replace(" ", "\u00a0") for text in texts if text))
 
 
 def taking_ipa(editor: QLineEdit) -> QLineEdit:

@@ -79,7 +79,7 @@ def fill(project: Project, texts: Mapping[tuple[int, Cell], str]) -> Edit:
         if isinstance(cell, str):
             rows[place] = old._replace(**{cell: _value(old, cell, text)})
         else:
-            cells = {**old.cells, cell[1]: _states(before[place], text)}
+            cells = {**old.cells, cell[1]: _states(old, text)}
             rows[place] = old._replace(cells={name: s for name, s in cells.items() if s})
     changed = {place: new for place, new in rows.items() if new != before[place]}
     renamed = (r.name for p, r in changed.items() if name_key(r.name) != name_key(before[p].name))

@@ -172,6 +172,8 @@ class ConceptView(QFrame):
     def _toggle_morphemes(self) -> None:
         self.model.by_morpheme = not self.model.by_morpheme
         self._show_offers()
+        if self.model.by_morpheme:
+            self.table.select_rows(self.table.selected_rows()[:1])
         self.table.setFocus()
 
     def show_selection(self) -> None:

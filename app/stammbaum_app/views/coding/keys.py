@@ -66,4 +66,7 @@ def judgement_actions(
         if done and judgement.advances:
             advance()
 
-    return {j.text: table_action(table, j.text, partial(judge, j), *j.keys) for j in JUDGEMENTS}
+    return {
+        j.text: table_action(table, j.text, partial(judge, j), *j.keys, place="Coding")
+        for j in JUDGEMENTS
+    }

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemDelegate
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QLineEdit
 
 from stammbaum.model.errors import StammbaumError, counted
 from stammbaum_app.state.session import Session
@@ -32,9 +32,9 @@ class Sheet(Table):
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setFixedWidth(150)
         self.verticalHeader().show()
-        table_action(self, "Copy", self._copy, "Ctrl+C")
-        table_action(self, "Paste\tCtrl+V", self._paste)
-        table_action(self, "Empty the Cells", self._clear, "Del")
+        table_action(self, "Copy", self._copy, "Ctrl+C", place="Cells")
+        table_action(self, "Paste\tCtrl+V", self._paste, place="Cells")
+        table_action(self, "Empty the Cells", self._clear, "Del", place="Cells")
 
     def block(self) -> tuple[range, range]:
         """The selected rows and columns."""
@@ -62,6 +62,13 @@ class Sheet(Table):
             self._paste()
         event.accept()
         return True
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        """Qt would open the editor, but drop the first letter from a keyboard like Keyman."""
+        if (event.commitString() or event.preeditString()) and self.currentIndex().isValid():
+            self.edit(self.currentIndex())
+            if isinstance(editor := QApplication.focusWidget(), QLineEdit):
+                QApplication.sendEvent(editor, event)
 
     def _copy(self) -> None:
         rows, columns = self.block()

@@ -59,7 +59,7 @@ class WordTable(QFrame):
         for state in (*Status, "doubtful", "excluded", "machine"):
             self.state.addItem(state.capitalize(), str(state))
         self.state.currentIndexChanged.connect(self._filter)
-        self._only = button("", lambda: self.show_languages(frozenset()), "small")
+        self._only = button("All Languages", lambda: self.show_languages(frozenset()), "small")
         self._only.hide()
         self._count = label(role="muted")
         filters = row(

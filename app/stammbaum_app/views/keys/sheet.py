@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QWidget
 
 from stammbaum.model.errors import StammbaumError
@@ -11,6 +11,12 @@ from stammbaum_app.state import keymap
 from stammbaum_app.state.table_model import TableModel
 from stammbaum_app.views.keys.palette import commands
 from stammbaum_app.views.widgets import Table, button, column, label, row, search_box
+
+
+def _order(action: QAction) -> tuple[bool, int, str]:
+    place = keymap.place_and_name(action)[0]
+    first = ("Coding", "Concept view", keymap.EVERYWHERE, place)
+    return action.shortcut().isEmpty(), first.index(place), place
 
 
 class _Keys(TableModel):
@@ -57,17 +63,7 @@ class ShortcutSheet(QDialog):
             for action in self._actions
             if all(w in f"{action.objectName()} {keymap.shown(action)}".casefold() for w in words)
         }
-        places = list(dict.fromkeys(keymap.place_and_name(a)[0] for a in self._actions))
-        self.model.replace_rows(
-            sorted(
-                found.values(),
-                key=lambda a: (
-                    a.shortcut().isEmpty(),
-                    -("concept" in (p := keymap.place_and_name(a)[0])),
-                    places.index(p),
-                ),
-            )
-        )
+        self.model.replace_rows(sorted(found.values(), key=_order))
         self.table.select_rows([0] if found else [])
         self.advice.setText("Choose a command and press Enter to give it another key.")
 

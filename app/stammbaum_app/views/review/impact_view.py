@@ -44,7 +44,7 @@ class ImpactView(QFrame):
         headings = ["Groups", "Lengths", "Meaning", "Words", "Question", "Raised by"]
         self.model = TableModel(headings, self)
         self.model.word_columns = (3,)
-        self.table = Table(self.model, "Open judgements", (62, 66, 110, 250, 150))
+        self.table = Table(self.model, "Open judgements", (62, 66, 110, 200, 150))
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.summary, self.effect = Line("muted"), label(wrap=True)
         self._again = button("Weigh Again", self._weigh, "small")

@@ -70,7 +70,7 @@ def insert_symbol(window: QWidget, session: Session) -> None:
             editor.end(False)
         # As the editor's child, the palette does not end the editing.
         palette = SymbolPalette(editor, session)
-        palette.chosen.connect(editor.insert)
+        palette.chosen.connect(lambda sound: editor.insert(sound))
     else:
         palette = SymbolPalette(window, session)
         palette.chosen.connect(QApplication.clipboard().setText)

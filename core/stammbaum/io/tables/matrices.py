@@ -11,6 +11,7 @@ import numpy as np
 from stammbaum.io.tables.cells import is_blank, is_spoiled, whole_number
 from stammbaum.io.tables.conventions import is_loan
 from stammbaum.io.tables.entries import Harvest
+from stammbaum.io.tables.own_format import from_csv
 from stammbaum.io.tables.reading import SENTENCES, Content
 from stammbaum.io.tables.sheets import Sheet
 from stammbaum.io.tables.vocabulary import gloss_share, plain
@@ -48,19 +49,20 @@ def characters(harvest: Harvest, missing: tuple[str, ...] | None) -> CharacterMa
         states[place + 1].add(state)
     described = [_character(row, states[row.id]) for row in named.concepts.values()]
     return CharacterMatrix.from_cells(
-        tuple(language.name for language in named.languages.values()),
+        tuple(from_csv(language.name) for language in named.languages.values()),
         tuple(_typed_by_name(described, harvest)),
         cells,
     )
 
 
 def _states(text: str) -> list[str]:
+    text = from_csv(text)
     parts = [text] if is_blank(text) else re.split(r"\s*[/&,;|]\s*", text.strip("(){}"))
     return list(dict.fromkeys(map(whole_number, parts)))
 
 
 def _character(row: Concept, states: set[str]) -> Character:
-    facts = {plain(name): cell for name, cell in row.extra.items()}
+    facts = {plain(name): from_csv(cell) for name, cell in row.extra.items()}
     weight = _number(facts.get("weight", "1"))
     if not 0 <= weight < 1e12:
         raise StammbaumError(
@@ -71,7 +73,7 @@ def _character(row: Concept, states: set[str]) -> Character:
         direction = ">".join(sorted(states, key=lambda state: (len(state), state)))
     reason = facts.get("excluded") or facts.get("exclude", "")
     return Character(
-        row.name,
+        from_csv(row.name),
         weight=weight,
         kind="" if plain(kind) in ("standard", "irreversible") else kind_named(kind) or kind,
         direction=direction_of(direction),

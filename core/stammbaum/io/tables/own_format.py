@@ -82,11 +82,15 @@ def for_csv(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
+def from_csv(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
 def restored(rows: list[list[str]], separator: str | None) -> list[list[str]]:
     if separator == "tab":
         return [[c if c.isascii() else c.translate(_UNPICTURED) for c in row] for row in rows]
     if separator:
-        return [[c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows]
+        return [list(map(from_csv, row)) for row in rows]
     return rows
 
 

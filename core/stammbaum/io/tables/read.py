@@ -54,6 +54,10 @@ def read(sheets: list[Sheet], chosen: Reading, run: Run, seen: Seen) -> Dataset:
         if not harvest.builder.words:
             raise StammbaumError("No words were found in it.")
         parts = {"wordlist": harvest.builder.finish()}
+        files = {shape.sheet.file for shape in shapes}
+        if tables := [shape for shape in code_shapes if shape.sheet.file not in files]:
+            parts["characters"] = matrices.characters(_gather(tables, run), chosen.missing_marks)
+            shapes = shapes + tables
     sheet = first.sheet
     found: dict[str, Any] = {"layout": first.layout, "content": first.content, "codes": first.codes}
     if len(shapes) == 1:
@@ -117,7 +121,9 @@ def _choose(shapes: list[Shape], reading: Reading, run: Run) -> tuple[list[Shape
     named = [shape for shape in shapes if shape.sheet.name == reading.sheet]
     worded = [shape for shape in named or shapes if shape.content == "words"]
     if not worded:
-        return (named or shapes)[:1], []
+        first = (named or shapes)[0]
+        alike = (s for s in reversed(named or shapes) if s.content == first.content == "characters")
+        return list({shape.sheet.file: shape for shape in alike}.values())[::-1] or [first], []
     chosen = []
     for file in dict.fromkeys(shape.sheet.file for shape in worded):
         rivals = [shape for shape in worded if shape.sheet.file == file]
