@@ -34,6 +34,12 @@ def busy():
     return not window.jobs.idle or (window.session and not window.session.jobs.idle)
 
 
+def rest(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def step(name, action):
     beats[:] = [started := time.perf_counter()]
     action()
@@ -51,17 +57,16 @@ def keystrokes(name, keys):
     for key in keys.split():
         combination = QKeySequence(key)[0]
         started = time.perf_counter()
-        QTest.keyClick(
-            application.focusWidget(), combination.key(), combination.keyboardModifiers()
-        )
+        QTest.keyClick(window.windowHandle(), combination.key(), combination.keyboardModifiers())
         application.processEvents()
         times.append(1000 * (time.perf_counter() - started))
-        QTest.qWait(80)
+        rest(80)
     print(f"  {name:<60}median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
     if "-v" in sys.argv:
         print("   ", *(f"{key}:{took:.0f}" for key, took in zip(keys.split(), times, strict=True)))
+    rest(2000)
     while busy():
-        QTest.qWait(20)
+        rest(20)
 
 
 step("opened", lambda: window.open([path]))

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
 from stammbaum.model.errors import Cancelled, StammbaumError
-from stammbaum.model.run import Run
+from stammbaum.model.run import NO_ONE_WAITS, Run
 
 
 class Job(QThread):
@@ -106,6 +106,7 @@ class Jobs(QObject):
 
     def shut_down(self) -> None:
         self._is_shut = True
+        NO_ONE_WAITS.set()
         for job in self._running:
             job.context.cancel()
         for job in list(self._running):

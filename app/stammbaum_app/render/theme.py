@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -101,6 +102,7 @@ def series(number: int) -> str:
     return _current.series[number % len(_current.series)]
 
 
+@lru_cache(1024)
 def tint(colour: str, strength: float) -> QColor:
     tinted = QColor(colour)
     tinted.setAlphaF(strength)

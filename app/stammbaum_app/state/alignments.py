@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, QTimer
 from stammbaum.cognacy.fitting import alignments, fitted, is_complete
 from stammbaum.kernels.cache import COMPILED
 from stammbaum.model.run import Run
-from stammbaum.phonetics.alignment import Alignment, Unit
+from stammbaum.phonetics.alignment import Alignment, Unit, without_gaps
+from stammbaum.phonetics.segments import tokens
 from stammbaum_app.state.session import Session
 
 
@@ -45,7 +46,9 @@ class Alignments(QObject):
         old, self._made, self._waiting = self._made, {}, []
         for units in self._groups():
             content = _content(units)
-            if content in old:
+            if content in old and self._rows.get(units[0].key, (None,))[0] == units:
+                self._made[content] = old[content]
+            elif content in old:
                 self._keep(units, content, old[content])
             elif units[0].word.alignment and is_complete(words := [u.as_word() for u in units]):
                 self._keep(units, content, fitted(words))
@@ -70,7 +73,7 @@ class Alignments(QObject):
         found = self._rows.get(unit.key)
         if found and _content([found.units[found.place]]) == _content([unit]):
             return found
-        return Aligned([unit], fitted([unit.as_word()]), 0)
+        return Aligned([unit], Alignment.of_row(without_gaps(tokens(unit.as_word()))), 0)
 
     def ready(self, unit: Unit) -> Aligned:
         """For editing, which cannot wait."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt
@@ -93,18 +94,23 @@ class ConceptModel(TableModel):
 
         names, ranks = self.names, {n: first_of_group[row.group] for n, row in languages.items()}
 
-        def order(unit: Unit) -> tuple[int, ...]:
-            word, slots = unit.word, names.of(*unit)
-            if slots:
-                return 1, slots[0].place, ranks[word.language], word.language
-            tier = {Status.UNRELATED: 2, Status.BORROWED: 3}.get(word.status, 0)
-            return tier, suggested.get(word.id, 0), ranks[word.language], word.language
-
-        attested = {word.language for word in words}
+        words = sorted(words, key=lambda word: (ranks[word.language], word.language))
         units = (
             [u for w in words for u in morphemes_of(w)] if self.by_morpheme else map(Unit, words)
         )
-        rows = [Row(word.language, word.id, part) for word, part in sorted(units, key=order)]
+        coded: list[list[Row]] = [[] for _ in names.slots(self.concept)]
+        loose = []
+        for word, part in units:
+            row = Row(word.language, word.id, part)
+            if slots := names.of(word, part):
+                coded[slots[0].place].append(row)
+            else:
+                tier = {Status.UNRELATED: 2, Status.BORROWED: 3}.get(word.status, 0)
+                loose.append((tier, suggested.get(word.id, 0), row))
+        loose.sort(key=lambda found: found[:2])
+        rows = [row for tier, _, row in loose if not tier]
+        rows += [*chain.from_iterable(coded), *(row for tier, _, row in loose if tier)]
+        attested = {word.language for word in words}
         return rows + [Row(language, None) for language in languages if language not in attested]
 
     def show(self, concept: int | None) -> None:

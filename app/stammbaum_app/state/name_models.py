@@ -9,12 +9,12 @@ from typing import Any
 from PySide6.QtGui import QColor
 
 from stammbaum.model import language_facts
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.model.wordlist import Language, Status, Wordlist
 from stammbaum.phonetics.segments import searchable
 from stammbaum.project import edits
 from stammbaum.project.store import Change
-from stammbaum_app.state.session import Session
+from stammbaum_app.state.session import Session, touches
 from stammbaum_app.state.table_model import DECORATION, SheetModel, TableModel
 
 _FIELDS = edits.LANGUAGE_FIELDS
@@ -51,10 +51,13 @@ class ConceptListModel(TableModel):
         return self._judged[number], bool(concept and concept.reviewed)
 
     def follow(self, changes: list[Change]) -> None:
-        for change in changes:
-            if change.table == "word":
-                self._judged.pop((change.after or change.before).concept, None)
-        self.reload()
+        touched = {(c.after or c.before).concept for c in changes if c.table == "word"}
+        for concept in touched:
+            self._judged.pop(concept, None)
+        if len(touched) > 1 or touches(changes, "concept"):
+            self.reload()
+        elif touched <= set(self.rows):
+            self.repaint_cell(self.rows.index(touched.pop()), 0)
 
     def can_edit(self, row: int, column: int) -> bool:
         return True
@@ -118,6 +121,6 @@ def _counts(wordlist: Wordlist, run: Run) -> list[Counter[int]]:
     """By language: its words, its uncoded words, and the concepts for which it has none."""
     words = wordlist.words.values()
     unknown = Counter(dict.fromkeys(wordlist.languages, len(wordlist.concepts)))
-    unknown.subtract(language for language, _ in {word[1:3] for word in words})
-    uncoded = Counter(w.language for w in words if not w.sets and w.status is Status.UNCODED)
-    return [Counter(word.language for word in words), uncoded, unknown]
+    unknown.subtract(language for language, _ in {word[1:3] for word in paced(words)})
+    uncoded = Counter(w.language for w in paced(words) if not w.sets and w.status is Status.UNCODED)
+    return [Counter(word.language for word in paced(words)), uncoded, unknown]

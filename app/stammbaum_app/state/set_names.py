@@ -43,7 +43,9 @@ class Slot:
 
     @cached_property
     def name(self) -> str:
-        return self.root or typical([unit.as_word() for unit in self.units])
+        return self.root or typical(
+            [u.as_word() for u in self.units] if self.by_morpheme else self.members
+        )
 
 
 def typical(members: Sequence[Word]) -> str:

@@ -54,6 +54,9 @@ class TableModel(QAbstractTableModel):
                 self.index(0, 0), self.index(len(self.rows) - 1, len(self.headings) - 1)
             )
 
+    def repaint_cell(self, row: int, column: int) -> None:
+        self.dataChanged.emit(self.index(row, column), self.index(row, column))
+
     def text(self, row: int, column: int) -> str:
         return str(self.rows[row][column])
 

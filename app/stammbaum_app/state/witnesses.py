@@ -11,7 +11,7 @@ from stammbaum.methods import prepare
 from stammbaum.methods.settings import DataSettings
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.phylo.evidence import Witness, evidence
 from stammbaum.phylo.linking import link_names
 from stammbaum_app.state.set_names import set_name
@@ -77,4 +77,4 @@ def testimonies(
         )
 
     supporting, conflicting = evidence(matrix, *masks)
-    return list(map(described, supporting)), list(map(described, conflicting))
+    return list(map(described, paced(supporting))), list(map(described, paced(conflicting)))

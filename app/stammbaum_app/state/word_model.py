@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from stammbaum.model.errors import StammbaumError
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.search import Query, SoundPattern, TextPattern
 from stammbaum.project import edits
@@ -85,7 +85,9 @@ class WordModel(TableModel):
 
         def work(run: Run) -> tuple[list[int], list[str]]:
             everything = wordlist.words.values()
-            extras = list(dict.fromkeys(name for w in everything if w.extra for name in w.extra))
+            extras = list(
+                dict.fromkeys(name for w in paced(everything) if w.extra for name in w.extra)
+            )
             words = self.chosen(wordlist)
             if query.text:
                 words = _matching(words, query, wordlist, run)
@@ -94,7 +96,7 @@ class WordModel(TableModel):
                 value = _getter(sorting[0], wordlist)
                 key = value if sorting[0] == "sets" else lambda word: value(word).casefold()
                 words.sort(key=key, reverse=sorting[1])
-            return [word.id for word in words], extras
+            return [word.id for word in paced(words)], extras
 
         self.is_stale = False
         self.session.jobs.start(self, "", work, self._show, self._explain)
@@ -136,12 +138,11 @@ class WordModel(TableModel):
 
 def _matching(words: list[Word], query: Query, wordlist: Wordlist, run: Run) -> list[Word]:
     if query.sounds:
-        return list(filter(SoundPattern(query).matches, run.each("Searching", words)))
+        return SoundPattern(query).matching(words, run)
     pattern = TextPattern(query)
     languages = {row.id for row in wordlist.languages.values() if pattern.found_in(row.name)}
     concepts = {row.id for row in wordlist.concepts.values() if pattern.found_in(row.name)}
+    found = {word.id for word in pattern.matching(words, run)}
     return [
-        word
-        for word in run.each("Searching", words)
-        if word.language in languages or word.concept in concepts or pattern.matches(word)
+        w for w in paced(words) if w.id in found or w.language in languages or w.concept in concepts
     ]

@@ -17,6 +17,7 @@ from stammbaum.project import drafts
 from stammbaum.project.project import Project
 from stammbaum.project.store import EXTENSION
 from stammbaum_app.jobs.jobs import Jobs
+from stammbaum_app.jobs.right_of_way import RightOfWay
 from stammbaum_app.state import preferences
 from stammbaum_app.state.session import Session
 from stammbaum_app.views import saving
@@ -52,6 +53,8 @@ class Window(QMainWindow):
         self.opener.opened.connect(self._show_project)
         self.start_screen.chosen.connect(lambda path: self.open([path]))
         self._show_start()
+        self.winId()
+        RightOfWay(self.windowHandle())
 
     @property
     def session(self) -> Session | None:

@@ -119,7 +119,7 @@ def search(
     words = list(wordlist.words.values())
     if replace is None:
         pattern = SoundPattern(query) if sounds else TextPattern(query)
-        return [about_word(wordlist, word) for word in words if pattern.matches(word)]
+        return [about_word(wordlist, word) for word in pattern.matching(words, Run())]
     return [
         about_word(wordlist, item.word) | {"old": item.old, "new": item.new}
         for item in respelling.replacements(wordlist, words, query, replace, field, Run())

@@ -17,7 +17,7 @@ import numpy as np
 
 from stammbaum.model import limits
 from stammbaum.model.arrays import Floats, Ints
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics import classes
 from stammbaum.phonetics.segments import canonical, morphemes
@@ -107,7 +107,7 @@ def square(values: np.ndarray, size: int, diagonal: float) -> np.ndarray:
 def encode(words: Sequence[Word], run: Run, *, partial: bool = False) -> Corpus:
     words = sorted(words, key=lambda word: (word.concept, word.language, word.id))
     units = list(_units(words, partial, run))
-    kinds = Counter(sound for _, _, pieces in units for piece in pieces for sound in piece)
+    kinds = Counter(sound for _, _, pieces in paced(units) for piece in pieces for sound in piece)
     spell = classes.asjp_as_ipa if classes.is_asjp(kinds) else str
     sounds = [classes.classify(spell(sound)) for sound in kinds]
     number = {sound: place for place, sound in enumerate(kinds)}
@@ -115,7 +115,7 @@ def encode(words: Sequence[Word], run: Run, *, partial: bool = False) -> Corpus:
     flat: list[int] = []
     opens: list[int] = []
     codes: list[str] = []
-    for _, _, pieces in units:
+    for _, _, pieces in paced(units):
         code = ""
         for piece in pieces:
             opens.append(len(flat))

@@ -28,13 +28,16 @@ def alignments(sets: Sequence[Sequence[Word]], run: Run) -> list[Alignment]:
 
 
 def is_complete(words: Sequence[Word]) -> bool:
-    """Whether `fitted` has nothing to compute."""
-    return len(_blocks(words, None)) == 1
+    """Whether all have rows of one length, so that `fitted` has nothing to compute."""
+    widths = {row and len(row.ignored) for row in map(own_alignment, words)}
+    return len(widths) == 1 and None not in widths
 
 
 def fitted(words: Sequence[Word], origins: Sequence[Hashable] | None = None) -> Alignment:
     """Rows of different `origins` were not aligned with each other."""
     (places, whole), *others = _blocks(words, origins)
+    if not others:
+        return whole
     for more, block in others:
         places = places + more
         whole = _stacked(whole, block, [words[place] for place in places])

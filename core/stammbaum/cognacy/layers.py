@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -171,7 +171,10 @@ def counterparts(gold: Wordlist, predicted: Wordlist) -> dict[int, Word]:
 
 
 def agreement_with_reviewed(
-    words_of: Callable[[int], list[Word]], wordlist: Wordlist, layer: Suggestions, threshold: float
+    words_of: Callable[[int], Sequence[Word]],
+    wordlist: Wordlist,
+    layer: Suggestions,
+    threshold: float,
 ) -> Score | None:
     """How well a threshold reproduces the concepts that are marked as reviewed."""
     words = [

@@ -10,7 +10,7 @@ from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, counted, listing
 from stammbaum.model.fingerprint import FORMS, MATRICES
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.model.wordlist import Status, Word, Wordlist
 from stammbaum.phonetics.segments import compared_by_spelling
 from stammbaum.phylo import distances
@@ -78,8 +78,10 @@ def default_distance(data: Dataset, run: Run) -> Distance:
             return "given"
         return "hamming" if data.characters.is_binary else "cognate"
     words = data.wordlist.words.values()
-    coded = {word.language for word in words if word.status in (Status.CODED, Status.UNRELATED)}
-    if 2 * len(coded) > len({word.language for word in words}):
+    coded = {
+        word.language for word in paced(words) if word.status in (Status.CODED, Status.UNRELATED)
+    }
+    if 2 * len(coded) > len({word.language for word in paced(words)}):
         return "cognate"
     if coded:
         run.warnings.append(

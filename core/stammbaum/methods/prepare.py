@@ -13,7 +13,7 @@ from stammbaum.model.characters import KINDS, CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, counted, listing
 from stammbaum.model.fingerprint import CODING, MATRICES
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.model.wordlist import WHOLE_WORDS, Status
 from stammbaum.phylo.coding import all_characters
 
@@ -96,9 +96,9 @@ def _chosen(matrix: CharacterMatrix, settings: DataSettings, run: Run) -> Charac
 
 def _describe_coding(data: Dataset, run: Run) -> None:
     words = data.wordlist.words.values()
-    if uncoded := sum(not word.sets and word.status is Status.UNCODED for word in words):
+    if uncoded := sum(not word.sets and word.status is Status.UNCODED for word in paced(words)):
         run.warnings.append(f"Counted as missing: {counted(uncoded, 'uncoded word')}.")
-    if any(word.parts and not word.sets for word in words):
+    if any(word.parts and not word.sets for word in paced(words)):
         run.sentences.append(f"Words are cognate if {WHOLE_WORDS[data.wordlist.whole_words]}.")
 
 

@@ -46,5 +46,12 @@ def fingerprint(aspect: str, rows: Iterable[object]) -> int:
     return total % _MODULUS
 
 
-def updated(old: int, aspect: str, removed: Iterable[object], added: Iterable[object]) -> int:
+def updated(old: int, aspect: str, changes: Iterable[tuple[object, object]]) -> int:
+    """Each change is a row before and after."""
+    removed, added = [], []
+    for before, after in changes:
+        fields = _FIELDS.get((aspect, type(before)))
+        if not (fields and after and fields(before) == fields(after)):
+            removed.append(before)
+            added.append(after)
     return (old - fingerprint(aspect, removed) + fingerprint(aspect, added)) % _MODULUS

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from stammbaum.model.errors import Cancelled
@@ -15,6 +16,27 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 DEFAULT_SEED = 1
+#: A window clears this while it answers a key or a click. Python runs one thread at a time, so
+#: without that each of a repaint's thousands of calls would queue behind the work.
+NO_ONE_WAITS = threading.Event()
+NO_ONE_WAITS.set()
+_STRIDE = 256
+
+
+def _give_way() -> None:
+    if not NO_ONE_WAITS.is_set() and threading.current_thread() is not threading.main_thread():
+        NO_ONE_WAITS.wait(0.5)
+
+
+def paced(items: Iterable[Item]) -> Iterator[Item]:
+    """For a long loop in Python, which would otherwise slow the window down."""
+
+    def batches(rest: Iterator[Item]) -> Iterator[list[Item]]:
+        while batch := list(islice(rest, _STRIDE)):
+            _give_way()
+            yield batch
+
+    return chain.from_iterable(batches(iter(items)))
 
 
 @dataclass
@@ -40,6 +62,7 @@ class Run:
         return self._stop.is_set()
 
     def stop_if_cancelled(self) -> None:
+        _give_way()
         if self.cancelled:
             raise Cancelled
 
@@ -51,7 +74,7 @@ class Run:
 
     def each(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
         """The items, with progress reported often enough for light work on each."""
-        for done, item in enumerate(items):
+        for done, item in enumerate(paced(items)):
             if done % 4096 == 0:
                 self.progress(stage, done / len(items))
             yield item

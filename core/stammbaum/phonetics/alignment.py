@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from stammbaum.model.errors import StammbaumError
+from stammbaum.model.run import paced
 from stammbaum.model.wordlist import Word
 from stammbaum.phonetics.segments import CUTS, canonical, halves, tokens
 
@@ -21,9 +23,7 @@ def without_gaps(cells: Iterable[str]) -> list[str]:
 
 def is_stale(word: Word) -> bool:
     """Whether the word was corrected after it was aligned."""
-    return bool(word.alignment) and (
-        without_gaps(word.alignment.split()) != without_gaps(tokens(word))
-    )
+    return bool(word.alignment) and own_alignment(word) is None
 
 
 def pieces(cells: Sequence[str]) -> list[slice]:
@@ -75,7 +75,7 @@ def coded_units(word: Word) -> Iterator[Unit]:
 def units_by_set(words: Iterable[Word]) -> dict[int, list[Unit]]:
     """Words as wholes where they are so coded, and otherwise by their morphemes."""
     found: dict[int, list[Unit]] = defaultdict(list)
-    for word in words:
+    for word in paced(words):
         for unit in [Unit(word)] if word.sets else coded_units(word):
             found[unit.cognate_set or 0].append(unit)
     return found
@@ -98,6 +98,8 @@ class Alignment(NamedTuple):
         return cls([row], ignored)
 
     def text(self, row: int) -> str:
+        if not any(self.ignored):
+            return " ".join(self.rows[row])
         cells: list[str] = []
         for inside, run in groupby(range(len(self.ignored)), self.ignored.__getitem__):
             cells += [*"(" * inside, *(self.rows[row][column] for column in run), *")" * inside]
@@ -109,7 +111,9 @@ class Alignment(NamedTuple):
         rows = [row + [GAP] * (width - len(row)) for row in self.rows]
         ignored = self.ignored + [False] * width
         kept = [n for n, cells in enumerate(zip(*rows, strict=True)) if set(cells) != {GAP}]
-        return Alignment([[row[n] for n in kept] for row in rows], [ignored[n] for n in kept])
+        if len(kept) < width:
+            rows = [[row[n] for n in kept] for row in rows]
+        return Alignment(rows, [ignored[n] for n in kept])
 
     def copied(self) -> Alignment:
         return Alignment([list(row) for row in self.rows], list(self.ignored))
@@ -201,9 +205,16 @@ def _joined(first: str, second: str) -> str:
 
 
 def own_alignment(word: Word) -> Alignment | None:
+    """Its row, if it has one that still spells it. The value is shared, so do not change it."""
     return (
-        Alignment.of_row(word.alignment.split()) if word.alignment and not is_stale(word) else None
+        _parsed(word.alignment, word.segments or " ".join(tokens(word))) if word.alignment else None
     )
+
+
+@lru_cache(16384)
+def _parsed(row: str, segments: str) -> Alignment | None:
+    found = Alignment.of_row(row.split())
+    return found if without_gaps(found.rows[0]) == without_gaps(segments.split()) else None
 
 
 def typed_row(word: Word, text: str) -> list[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from stammbaum.model.errors import StammbaumError
+from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word
 from stammbaum.phonetics.features import feature_names, features
 from stammbaum.phonetics.segments import CUTS, canonical, cut, tokens
@@ -17,6 +18,7 @@ from stammbaum.phonetics.segments import CUTS, canonical, cut, tokens
 _TONE = "\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4-\u1dc9⁰¹²³⁴-⁹˥-˩0-9ˈˌ"
 _DIACRITICS = r"\p{M}\p{Lm}˞"
 _ITEM = regex.compile(r"\[[^\[\]]*\]|[CV#.+]|[^\s\[\]CV#.+]+|\S")
+_BATCH = 2000
 _EDGE = "#"
 Test = Callable[[str], bool]
 
@@ -50,8 +52,20 @@ class TextPattern:
     def found_in(self, text: str) -> bool:
         return bool(self._pattern.search(unicodedata.normalize("NFD", text)))
 
-    def matches(self, word: Word) -> bool:
-        return self.found_in(f"{word.form}\n{word.segments}\n{word.comment}")
+    def matching(self, words: Sequence[Word], run: Run) -> list[Word]:
+        """A plain look through many words at once spares most of them the pattern."""
+        needle, found = self._query.plain(self._query.text).lower(), []
+        for start in range(0, len(words), _BATCH):
+            run.progress("Searching", start / len(words))
+            batch = words[start : start + _BATCH]
+            texts = [f"{word.form}\n{word.segments}\n{word.comment}" for word in batch]
+            plain = self._query.plain("\uffff".join(texts)).lower().split("\uffff")
+            found += [
+                word
+                for word, text, simple in zip(batch, texts, plain, strict=False)
+                if needle in simple and self.found_in(text)
+            ]
+        return found
 
     def replaced(self, text: str, by: str) -> str:
         """What was ignored stays."""
@@ -144,8 +158,8 @@ class SoundPattern:
                 start += len(context.target) - 1
             start += 1
 
-    def matches(self, word: Word) -> bool:
-        return any(self._places(tokens(word)))
+    def matching(self, words: Sequence[Word], run: Run) -> list[Word]:
+        return [word for word in run.each("Searching", words) if any(self._places(tokens(word)))]
 
     def replaced(self, sounds: Sequence[str], by: str) -> list[str]:
         cells, ignored = [[sound] for sound in sounds], self._query.ignored

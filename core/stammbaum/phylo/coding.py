@@ -10,6 +10,7 @@ import numpy as np
 
 from stammbaum.model.characters import MISSING, Character, CharacterMatrix
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.run import paced
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phylo.linking import link_names
 from stammbaum.phylo.morphemes import whole_word_groups
@@ -28,10 +29,10 @@ def cognate_characters(wordlist: Wordlist, loans: Loans = "unrelated") -> Charac
     groups = whole_word_groups(wordlist.words.values(), wordlist.whole_words)
     observations = [
         ((word.concept, state), row[word.language], word.doubt, word.id)
-        for word in wordlist.words.values()
+        for word in paced(wordlist.words.values())
         for state in _states(word, loans, groups)
     ]
-    states = sorted({found[0] for found in observations})
+    states = sorted({found[0] for found in paced(observations)})
     number = {state: place for place, state in enumerate(states)}
     concepts, state_character = np.unique([concept for concept, _ in states], return_inverse=True)
     return CharacterMatrix.observed(
@@ -39,12 +40,12 @@ def cognate_characters(wordlist: Wordlist, loans: Loans = "unrelated") -> Charac
         tuple(Character(wordlist.concepts[concept].name, concept) for concept in concepts.tolist()),
         tuple(_state_name(state) for _, state in states),
         state_character,
-        np.array([found[1] for found in observations], np.int64),
-        np.array([number[found[0]] for found in observations], np.int64),
+        np.array([found[1] for found in paced(observations)], np.int64),
+        np.array([number[found[0]] for found in paced(observations)], np.int64),
         np.array([MISSING if state[0] == _OWN else state[0] for _, state in states], np.int64),
-        np.array([found[2] for found in observations], bool),
+        np.array([found[2] for found in paced(observations)], bool),
         np.array(list(_links(wordlist, number)), np.int64).reshape(-1, 3),
-        np.array([found[3] for found in observations], np.int64),
+        np.array([found[3] for found in paced(observations)], np.int64),
     )
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from stammbaum.model.run import paced
 from stammbaum.model.wordlist import WholeWords, Word
 
 
 def whole_word_groups(words: Iterable[Word], rule: WholeWords) -> dict[int, tuple[int, ...]]:
     """By word id, the morpheme sets that stand for it. Within a concept, equal means cognate."""
-    coded = [word for word in words if word.parts and not word.sets and word.all_sets]
+    coded = [word for word in paced(words) if word.parts and not word.sets and word.all_sets]
     if rule == "all":
         return {word.id: word.combined_sets for word in coded}
     by_concept: dict[int, list[Word]] = defaultdict(list)

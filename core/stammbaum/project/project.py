@@ -113,6 +113,9 @@ class Project:
             self._by_set: dict[int, set[int]] = defaultdict(set)
             for word in self.tables["word"].values():
                 self._index(word, set.add)
+            self.wordlist = _as_wordlist(self.tables)
+            self._in_order: dict[int, list[Word]] = {}
+            self._snapshot: Dataset | None = None
             self.characters, self.character_ids = _characters(self.tables)
             data = _as_dataset("", self.tables, self.characters)
             self._fingerprints = {
@@ -140,17 +143,18 @@ class Project:
         data = _as_dataset(self.title, self.tables, self.characters)
         return replace(data, fingerprints=self._fingerprints)
 
-    @property
-    def wordlist(self) -> Wordlist:
-        return _as_wordlist(self.tables)
-
     def snapshot(self) -> Dataset:
-        tables = {name: rows.copy() for name, rows in self.tables.items()}
-        data = _as_dataset(self.title, tables, self.characters)
-        return replace(data, fingerprints=dict(self._fingerprints))
+        if self._snapshot is None:
+            tables = {name: rows.copy() for name, rows in self.tables.items()}
+            data = _as_dataset("", tables, self.characters)
+            self._snapshot = replace(data, fingerprints=dict(self._fingerprints))
+        return replace(self._snapshot, title=self.title)
 
-    def words_of(self, concept: int) -> list[Word]:
-        return [self.tables["word"][number] for number in sorted(self._by_concept[concept])]
+    def words_of(self, concept: int) -> Sequence[Word]:
+        if concept not in self._in_order:
+            words = self.tables["word"]
+            self._in_order[concept] = [words[key] for key in sorted(self._by_concept[concept])]
+        return self._in_order[concept]
 
     def members(self, cognate_set: int) -> list[Word]:
         """The words that are in a set, as wholes or with a morpheme, whatever they mean."""
@@ -221,11 +225,13 @@ class Project:
                 self._index(after, set.add)
         for table in unsorted:
             self.tables[table] = dict(sorted(self.tables[table].items()))
+        self.wordlist, self._snapshot = _as_wordlist(self.tables), None
+        for word in (row for c in changes if c.table == "word" for row in c[2:] if row):
+            self._in_order.pop(word.concept, None)
         if any(change.table in ("matrix", "character") for change in changes):
             self.characters, self.character_ids = _characters(self.tables)
-        removed, added = [c.before for c in changes], [c.after for c in changes]
         for aspect, old in self._fingerprints.items():
-            self._fingerprints[aspect] = fingerprint.updated(old, aspect, removed, added)
+            self._fingerprints[aspect] = fingerprint.updated(old, aspect, (c[2:] for c in changes))
         for aspect, tables in (
             (fingerprint.MATRICES, {"matrix", "character"}),
             (fingerprint.LAYERS, {"result", "view"}),

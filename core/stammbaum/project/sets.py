@@ -19,8 +19,9 @@ LINKS: dict[Link, str] = {"related": "cognate with", "possibly_related": "possib
 def links_of(wordlist: Wordlist) -> dict[int, dict[int, Link]]:
     """By set. A link holds both ways, whichever of the two records it."""
     found: dict[int, dict[int, Link]] = {}
+    linked = [row for row in wordlist.sets.values() if row.related or row.possibly_related]
     for kind in reversed(LINKS):
-        for row in wordlist.sets.values():
+        for row in linked:
             for other in filter(wordlist.sets.__contains__, getattr(row, kind)):
                 found.setdefault(row.id, {})[other] = found.setdefault(other, {})[row.id] = kind
     return found

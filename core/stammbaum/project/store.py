@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -225,11 +226,13 @@ class Store:
                     if statement not in _schema(self._version):
                         run(statement)
                 run(f"PRAGMA user_version = {FORMAT_VERSION}")
-            for table, key, _, after in rows:
-                if after is None:
-                    run(f'DELETE FROM "{table}" WHERE id = ?', (key,))
-                else:
-                    run(f'REPLACE INTO "{table}" VALUES (?, ?)', (key, codec.dumps(after)))
+            for (table, gone), same in groupby(rows, lambda row: (row[0], row[3] is None)):
+                self._connection.executemany(
+                    f'DELETE FROM "{table}" WHERE id = ?'
+                    if gone
+                    else f'REPLACE INTO "{table}" VALUES (?, ?)',
+                    [(key,) if gone else (key, codec.dumps(after)) for _, key, _, after in same],
+                )
             if name:
                 run("DELETE FROM history WHERE id >= ?", (position,))
                 packed = zlib.compress(codec.dumps(rows).encode(), 1)

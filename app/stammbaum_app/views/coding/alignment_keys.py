@@ -11,10 +11,11 @@ from stammbaum.model.errors import counted
 from stammbaum.phonetics.alignment import Alignment, Unit
 from stammbaum.project import aligning
 from stammbaum.project.store import Edit
+from stammbaum_app.render.stamps import SOUND_WIDTH
 from stammbaum_app.state.alignments import Aligned
 from stammbaum_app.state.concept_model import SOUNDS, ConceptModel
 from stammbaum_app.state.table_model import Index
-from stammbaum_app.views.coding.cells import SOUND_MARGIN, SOUND_WIDTH
+from stammbaum_app.views.coding.cells import SOUND_MARGIN
 from stammbaum_app.views.widgets import Table, table_action
 
 _STEPS: tuple[tuple[str, str, aligning.Step], ...] = (

@@ -15,12 +15,13 @@ from stammbaum.model.wordlist import DONOR, Status, Word
 from stammbaum.phonetics.alignment import Unit
 from stammbaum.project import edits, morphemes, reviewing
 from stammbaum.project.store import Change
+from stammbaum_app.render.stamps import SOUND_WIDTH
 from stammbaum_app.state import keymap
 from stammbaum_app.state.concept_model import COMMENT, FORM, SOUNDS, ConceptModel
 from stammbaum_app.state.session import Highlight, Session, touches
 from stammbaum_app.state.set_names import Slot
 from stammbaum_app.views.coding.alignment_keys import AlignmentKeys
-from stammbaum_app.views.coding.cells import KEYS, SOUND_WIDTH, WordCells
+from stammbaum_app.views.coding.cells import WordCells
 from stammbaum_app.views.coding.keys import judgement_actions
 from stammbaum_app.views.coding.set_finder import SetFinder
 from stammbaum_app.views.coding.set_strip import SetStrip
@@ -131,7 +132,7 @@ class ConceptView(QFrame):
             table_action(
                 self.table, f"Put in Set {chr(65 + n)}", partial(self._put_in, n), str(n + 1)
             )
-            for n in range(KEYS)
+            for n in range(9)
         ]
         self.menu.addMenu("Put in Set").addActions(self.strip.chips.keys)
         add("Find a Set…", self._find_set, "/")

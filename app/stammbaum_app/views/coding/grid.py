@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from stammbaum_app.render import theme
-from stammbaum_app.render.fonts import word_font
+from stammbaum_app.render.stamps import PLAIN, badge, colour_of, write
 from stammbaum_app.state.concept_model import marks
 from stammbaum_app.state.grid_model import GridModel
 from stammbaum_app.state.session import Session
 from stammbaum_app.state.table_model import Index
-from stammbaum_app.views.coding.cells import SELECTED, badge, set_badge, small, write
+from stammbaum_app.views.coding.cells import is_selected, set_badge, write_form
 from stammbaum_app.views.coding.sheet import Sheet
 from stammbaum_app.views.widgets import Hints, WordEditors, button, column, row, table_action
 
@@ -27,25 +27,22 @@ class _Cells(WordEditors):
         slots = [model.session.set_names.of(word) for word in words]
         painter.save()
         painter.setClipRect(area)
-        if option.state & SELECTED:
-            painter.fillRect(area, QColor(colours.selection))
-            painter.setPen(QColor(colours.accent))
+        if is_selected(option):
+            painter.fillRect(area, colour_of(colours.selection))
+            painter.setPen(colour_of(colours.accent))
             painter.drawRect(area.adjusted(0.5, 0.5, -1, -1))
         elif slots and slots[0]:
             painter.fillRect(area, theme.tint(theme.series(slots[0][0].place), 0.09))
         area.adjust(5, 0, -3, 0)
         for word, own in zip(words, slots, strict=True):
             if area.width() < 30:
-                write(painter, area, "…", option.font, colours.muted)
+                write(painter, area, "…", PLAIN, colours.muted)
                 break
             for slot in own:
-                area.setLeft(area.left() + set_badge(painter, area, slot, option.font))
-            font = QFont(word_font())
-            font.setStrikeOut(word.excluded)
-            area.setLeft(area.left() + write(painter, area, word.form, font, colours.text) + 6)
-            for mark in [word.status.value] * word.unrelated + marks(word):
-                used = badge(painter, area, mark, small(option.font), None, colours.muted)
-                area.setLeft(area.left() + used)
+                set_badge(painter, area, slot)
+            area.setLeft(area.left() + write_form(painter, area, word) + 6)
+            for mark in ["unrelated"] * (word.unrelated and not word.loan) + marks(word):
+                badge(painter, area, mark, colours.muted)
         painter.restore()
 
 

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QFrame, QInputDialog, QListView, QStyledItemDelega
 from stammbaum.project import edits
 from stammbaum.project.store import Change
 from stammbaum_app.render import theme
+from stammbaum_app.render.stamps import PLAIN, write
 from stammbaum_app.state.name_models import ConceptListModel
 from stammbaum_app.state.session import Session, touches
 from stammbaum_app.state.table_model import Index
-from stammbaum_app.views.coding.cells import SELECTED, write
+from stammbaum_app.views.coding.cells import is_selected
 from stammbaum_app.views.widgets import (
     action,
     column,
@@ -53,13 +54,13 @@ class _ConceptCells(QStyledItemDelegate):
         share, reviewed = model.progress(index.row())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & SELECTED:
+        if is_selected(option):
             painter.fillRect(area, QColor(colours.selection))
         write(
             painter,
             area.adjusted(32, 0, -4, 0),
             model.text(index.row(), 0),
-            option.font,
+            PLAIN,
             colours.text,
         )
         ring = QRectF(area.left() + 13, area.center().y() - 5, 10, 10)

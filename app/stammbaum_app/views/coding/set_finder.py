@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from stammbaum.model.run import Run
+from stammbaum.model.run import Run, paced
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.alignment import Unit
 from stammbaum.phonetics.segments import searchable
@@ -33,7 +33,7 @@ class Found(NamedTuple):
 
 def entries(wordlist: Wordlist, words: Iterable[Word], run: Run) -> list[Found]:
     members: dict[int, list[Word]] = defaultdict(list)
-    for word in words:
+    for word in paced(words):
         for number in word.sets:
             members[number].append(word)
         for part, coded in enumerate(word.parts):

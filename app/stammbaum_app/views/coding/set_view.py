@@ -12,12 +12,13 @@ from stammbaum.model.errors import counted
 from stammbaum.model.wordlist import DONOR, SOURCE, CognateSet
 from stammbaum.phonetics.alignment import Unit, coded_units
 from stammbaum.project import edits, sets
+from stammbaum_app.render.stamps import SOUND_WIDTH
 from stammbaum_app.state.alignments import Alignments
 from stammbaum_app.state.concept_model import marks
 from stammbaum_app.state.session import Highlight, Session
 from stammbaum_app.state.set_names import set_name
 from stammbaum_app.state.table_model import TableModel
-from stammbaum_app.views.coding.cells import SOUND_WIDTH, SoundCells
+from stammbaum_app.views.coding.cells import SoundCells
 from stammbaum_app.views.coding.keys import judgement_actions
 from stammbaum_app.views.coding.set_finder import SetFinder
 from stammbaum_app.views.widgets import (

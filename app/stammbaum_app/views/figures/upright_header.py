@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from stammbaum_app.render import theme
-from stammbaum_app.views.coding.cells import write
+from stammbaum_app.render.stamps import PLAIN, write
 
 
 class UprightHeader(QHeaderView):
@@ -30,4 +30,4 @@ class UprightHeader(QHeaderView):
         painter.rotate(-90)
         area = QRectF(4, 0, rect.height() - 8, rect.width())
         for name in self._names[logicalIndex : logicalIndex + 1]:
-            write(painter, area, name, self.font(), theme.current().muted)
+            write(painter, area, name, PLAIN, theme.current().muted)
