@@ -102,7 +102,9 @@ def test_a_project_from_nothing(user, monkeypatch):
         (user.workspace.languages.add, "Hill\nCoast <b>"),
         (user.workspace.concepts.add, "hand\n\nwater"),
     ):
-        monkeypatch.setattr(QInputDialog, "getMultiLineText", lambda *_, names=names: (names, True))
+        monkeypatch.setattr(
+            QInputDialog, "exec", lambda box, names=names: box.setTextValue(names) or 1
+        )
         adder.trigger()
     assert user.workspace.grid.isVisible()
     user.press("Ctrl+1")

@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -149,7 +150,7 @@ def test_the_examples_in_the_manual_run(tmp_path):
     assert len(commands) > 5
     for command in commands:
         subprocess.run(
-            [sys.executable, "-m", "stammbaum_app", *command.split()],
+            [sys.executable, "-m", "stammbaum_app", *shlex.split(command)],
             cwd=tmp_path,
             check=True,
             capture_output=True,

@@ -43,9 +43,8 @@ class Slot:
 
     @cached_property
     def name(self) -> str:
-        return self.root or typical(
-            [u.as_word() for u in self.units] if self.by_morpheme else self.members
-        )
+        members = [unit.as_word() for unit in self.units] if self.by_morpheme else self.members
+        return self.root or typical(members)
 
 
 def typical(members: Sequence[Word]) -> str:

@@ -99,7 +99,7 @@ class Patterns:
     def name(self, pattern: int) -> str:
         """Its commonest sounds."""
         common = Counter(filter(None, self.reflexes(pattern))).most_common(3)
-        return " : ".join("∅" if sound == GAP else sound for sound, _ in common)
+        return " : ".join("Ø" if sound == GAP else sound for sound, _ in common)
 
     def examples(self, pattern: int) -> list[int]:
         return np.flatnonzero(self.pattern == pattern).tolist()

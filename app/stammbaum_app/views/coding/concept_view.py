@@ -66,7 +66,7 @@ class ConceptView(QFrame):
         self.setProperty("role", "sheet")
         self.session, self.model = session, ConceptModel(session)
         self._is_stale = False
-        self.table = _WordTable(self.model, "Concept view", (116, 136, 112, 180))
+        self.table = _WordTable(self.model, "Concept view", (116, 136, 112, 180, 60))
         self.table.setItemDelegate(WordCells(self.model, self.table))
         self.table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self.table.setDragDropOverwriteMode(True)

@@ -60,7 +60,7 @@ class Grid(QFrame):
         hint = Hints()
         hint.show_hints(
             "Type over a cell, or F2 to correct it",
-            "; between synonyms",
+            "A semicolon separates synonyms",
             (reveal, "codes the concept"),
         )
         swap = button("Swap Rows and Columns", self._transpose, "small")

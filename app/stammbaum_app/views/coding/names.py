@@ -6,7 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QFrame, QInputDialog, QListView, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QInputDialog,
+    QListView,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from stammbaum.project import edits
 from stammbaum.project.store import Change
@@ -27,10 +34,17 @@ from stammbaum_app.views.widgets import (
 
 
 def ask_for_lines(parent: QWidget, kind: str) -> list[str]:
-    text, accepted = QInputDialog.getMultiLineText(
-        parent, f"Add {kind.title()}s", "One name on each line:"
-    )
-    return text.splitlines() if accepted else []
+    """A row of names that is pasted from a spreadsheet does as well as a column."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(f"Add {kind.title()}s")
+    dialog.setLabelText("One name on each line. Ctrl+Enter adds them.")
+    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+    dialog.addAction(action(dialog, "Add", dialog.accept, ("Ctrl+Return", "Ctrl+Enter")))
+    for editor in dialog.findChildren(QPlainTextEdit):
+        editor.setTabChangesFocus(True)
+    text = dialog.textValue() if dialog.exec() else ""
+    dialog.deleteLater()
+    return text.replace("\t", "\n").splitlines()
 
 
 def ask_for_names(parent: QWidget, session: Session, kind: edits.Kind) -> None:

@@ -35,7 +35,7 @@ class _DistanceModel(TableModel):
 
     def text(self, row: int, column: int) -> str:
         value = self.rows[row][column]
-        return f"{100 * (1 - value):.0f}" if self._as_similarity else f"{value:.3f}"
+        return str(int(100.5 + 1e-9 - 100 * value)) if self._as_similarity else f"{value:.3f}"
 
     def look(self, row: int, column: int, role: int) -> Any:
         if role == BACKGROUND and row != column:

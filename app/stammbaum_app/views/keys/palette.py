@@ -35,4 +35,10 @@ class CommandPalette(Picker):
 
     def matching(self, words: list[str]) -> list[tuple[str, str, str, QAction]]:
         found = [e for e in self._entries if all(w in f"{e[0]} {e[1]}".casefold() for w in words)]
-        return sorted(found, key=lambda entry: not entry[0].casefold().startswith(" ".join(words)))
+        return sorted(
+            found,
+            key=lambda entry: (
+                not entry[0].casefold().startswith(" ".join(words)),
+                "…" in entry[0],
+            ),
+        )
