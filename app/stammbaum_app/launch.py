@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,12 @@ def _add_draw(commands: Commands) -> None:
     from stammbaum.cli.common import add_common
 
     parser = commands.add_parser("draw", help="draw a tree or network without opening a window")
-    parser.add_argument("file", metavar="FILE", help="a tree, network or project")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        nargs="+",
+        help="a tree, network or project; also the data, for --character",
+    )
     parser.add_argument("-o", "--out", required=True, help="an .svg, .pdf or .png file")
     parser.add_argument(
         "--result", type=int, metavar="N", help="which of a project's results, as info numbers them"
@@ -57,6 +63,8 @@ def _add_draw(commands: Commands) -> None:
     parser.add_argument(
         "--outgroup", nargs="+", metavar="LANGUAGE", help="root the tree beside these"
     )
+    parser.add_argument("--root", choices=("midpoint", "mad"), help="another way to root it")
+    parser.add_argument("--character", metavar="NAME", help="paint its ancestral states")
     add_common(parser)
     parser.set_defaults(run=_draw)
 
@@ -71,9 +79,16 @@ def _draw(arguments: argparse.Namespace) -> None:
 
     data = read(arguments.file)
     check_output(data, Path(arguments.out), replace=False)
-    with concerning(arguments.file):
-        result, view = chosen_figure(data, arguments.result, arguments.unrooted, arguments.outgroup)
-        drawing = lay_out(result, view)
+    with concerning(arguments.file[-1]):
+        result, view = chosen_figure(
+            data, arguments.result, arguments.unrooted, arguments.outgroup, arguments.root
+        )
+        painter = None
+        if arguments.character:
+            from stammbaum.methods.fit import painted
+
+            painter = partial(painted, data, result.settings, arguments.character)
+        drawing = lay_out(result, view, painter)
     start_without_window()
     export(drawing, Path(arguments.out))
     say(" ".join(filter(None, (f"{result.title}.", result.summary, drawing.note))))

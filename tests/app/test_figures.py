@@ -76,9 +76,16 @@ def test_a_removed_result_comes_back_with_undo(tree):
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_method_runs_from_its_form(coder, method):
+    if method.name == "consensus":
+        coder.workspace.analyses.run(METHODS["parsimony"], {"report": "all"})
+        coder.settle()
     form = SettingsForm(coder.window, coder.workspace.analyses, method)
-    assert form.editors.keys() == method.settings.model_fields.keys()
-    name, value = ("threshold", 0.5) if method.command == "cognates" else ("loans", "missing")
+    assert form.editors.keys() == method.settings.model_fields.keys() - {"tree"}
+    name, value = next(
+        pair
+        for pair in (("threshold", 0.5), ("loans", "missing"), ("rule", "strict"))
+        if pair[0] in form.editors
+    )
     editor = form.editors[name]
     editor.setText("0,5") if name == "threshold" else editor.setCurrentText(value)
     form.accept()

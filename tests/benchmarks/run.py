@@ -97,6 +97,41 @@ neighbor_net([row[0] for row in rows], [list(map(float, row[1:])) for row in row
     )
 
 
+def trees(folder):
+    import numpy as np
+    import skbio
+
+    import stammbaum
+    from stammbaum.model.distances import DistanceMatrix
+    from stammbaum.model.run import Run
+    from stammbaum.phylo.joining import neighbor_joining
+
+    source, tree = DATA / "reference/iecor160.nex", (*PROGRAM, "tree", "--threads", 1)
+    score = stammbaum.tree(source, "parsimony").facts["score"]
+    figure = command(*tree, source, "--method", "parsimony")
+    report("Parsimony, iecor160.nex, whole command", f"{figure}, length {score}")
+    script = f"""library(phangorn); x <- phyDat(read.nexus.data("{source}"), type="USER", levels=c("0", "1"), ambiguity="?")
+        set.seed(1); cat(parsimony(pratchet(x, trace=0), x), file="{folder / "score"}")"""
+    figure = command("Rscript", "-e", script, repeats=1)
+    report("  phangorn's pratchet", f"{figure}, length {(folder / 'score').read_text()}")
+
+    points = np.random.default_rng(1).random((2000, 20))
+    values = np.array([abs(points - point).sum(axis=1) for point in points])
+    names = tuple(map(str, range(len(points))))
+    ours, theirs = DistanceMatrix(names, values), skbio.DistanceMatrix(values, names)
+    report("NJ, 2,000 taxa, the call", timed(lambda: neighbor_joining(ours, Run(threads=1))))
+    report("  scikit-bio", timed(lambda: skbio.tree.nj(theirs)))
+    report(
+        "1,000 NJ bootstraps, IE-CoR, whole command",
+        command(*tree, DATA / "cldf/iecor", "--bootstrap", 1000, repeats=1),
+    )
+    ringe = DATA / "ringe-taylor/ringe_screened_dataset.csv"
+    report(
+        "Compatibility tree and its contact edges, Ringe-Taylor",
+        command(*PROGRAM, "network", ringe, "--method", "contact", "--threads", 1, repeats=1),
+    )
+
+
 def cognates(folder):
     import stammbaum
 
@@ -148,5 +183,5 @@ if __name__ == "__main__":
             "Compiling the kernels, once",
             command(*PROGRAM, "--compile-kernels", repeats=1),
         )
-        for name in sys.argv[1:] or ("networks", "cognates", "reading", "window"):
+        for name in sys.argv[1:] or ("networks", "trees", "cognates", "reading", "window"):
             globals()[name](Path(scratch))

@@ -70,3 +70,56 @@ def edit_distance(a, b):
         return len(a) + len(b)
     changed = edit_distance(a[1:], b[1:]) + (a[0] != b[0])
     return min(changed, edit_distance(a[1:], b) + 1, edit_distance(a, b[1:]) + 1)
+
+
+def all_trees(names):
+    """Every rooted binary tree, as nested pairs."""
+
+    def insertions(tree, name):
+        yield tree, name
+        if isinstance(tree, tuple):
+            yield from ((left, tree[1]) for left in insertions(tree[0], name))
+            yield from ((tree[0], right) for right in insertions(tree[1], name))
+
+    if len(names) == 1:
+        return [names[0]]
+    return [grown for tree in all_trees(names[:-1]) for grown in insertions(tree, names[-1])]
+
+
+def nested(tree, node=0):
+    below = tree.children()[node]
+    return tuple(nested(tree, child) for child in below) if below else tree.labels[node]
+
+
+def leaves_of(tree):
+    return (
+        [name for child in tree for name in leaves_of(child)] if isinstance(tree, tuple) else [tree]
+    )
+
+
+def steps(tree, cells, order=None):
+    """The fewest changes of one character. `cells` has each language's states; `order` forbids going back."""
+    states = sorted({state for found in cells.values() for state in found})
+
+    def cost(node):
+        if not isinstance(node, tuple):
+            return {s: 0 if s in cells.get(node, states) else 999 for s in states}
+        below = list(map(cost, node))
+        return {
+            s: sum(
+                min(
+                    c[t] + (s != t) + 999 * bool(order and order.index(t) < order.index(s))
+                    for t in states
+                )
+                for c in below
+            )
+            for s in states
+        }
+
+    return min(cost(tree).values(), default=0)
+
+
+def from_newick(text):
+    from stammbaum.io import newick
+
+    return newick.parse(text, 0, {})[0]

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -38,9 +39,15 @@ def export(drawing: Drawing, path: Path, marked: Collection[str] = ()) -> None:
     if extension not in PICTURES:
         raise StammbaumError(f"A figure is written as {', '.join(PICTURES)}.", file=path)
     # XML cannot hold control characters at all.
-    names = tuple(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", name) for name in drawing.languages)
-    ink = Ink(text_size=9 if len(names) < 40 else 7, line_width=0.6, marked=marked)
-    scene = page(replace(drawing, languages=names), lettering(names, ink.text_size))
+    plain = partial(re.sub, r"[\x00-\x1f\ufffe\uffff]", " ")
+    drawing = replace(
+        drawing,
+        languages=tuple(map(plain, drawing.languages)),
+        suffixes={plain(name): plain(text) for name, text in drawing.suffixes.items()},
+        remarks={split: plain(text) for split, text in drawing.remarks.items()},
+    )
+    ink = Ink(text_size=9 if len(drawing.languages) < 40 else 7, line_width=0.6, marked=marked)
+    scene = page(drawing, lettering(drawing.captions, ink.text_size))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     {".pdf": _pdf, ".svg": _svg, ".png": _png}[extension](scene, ink, buffer)

@@ -6,12 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from stammbaum.figures.scene import Lettering, Scene
 from stammbaum.model.arrays import Floats
 from stammbaum_app.render.fonts import figure_font
+from stammbaum_app.render.theme import LIGHT, tint
 
 # Text is set at this size and then scaled, since Qt's font sizes are whole numbers.
 _SET_AT = 48
@@ -30,6 +31,7 @@ class Ink:
     #: Languages that are picked out, and their colour.
     marked: Collection[str] = ()
     mark: str = "#d55e00"
+    series: Sequence[str] = LIGHT.series
 
 
 def lettering(names: Sequence[str], text_size: float) -> Lettering:
@@ -39,11 +41,15 @@ def lettering(names: Sequence[str], text_size: float) -> Lettering:
 
 
 def stroke(
-    painter: QPainter, lines: Floats, colour: str | QColor, width: float, *, dotted: bool = False
+    painter: QPainter,
+    lines: Floats,
+    colour: str | QColor,
+    width: float,
+    dashes: Sequence[float] = (),
 ) -> None:
     pen = QPen(QColor(colour), width)
-    if dotted:
-        pen.setDashPattern([1, 3])
+    if dashes:
+        pen.setDashPattern(dashes)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(pen)
     painter.drawLines([QLineF(*line) for line in lines.tolist()])
@@ -55,11 +61,24 @@ def paint_lines(painter: QPainter, scene: Scene, ink: Ink) -> None:
         (*scene.tips[label.language], *label.leader) for label in scene.labels if label.leader
     ]
     if leaders:
-        stroke(painter, np.array(leaders), ink.faint, 0.7 * ink.line_width, dotted=True)
+        stroke(painter, np.array(leaders), ink.faint, 0.7 * ink.line_width, (1, 3))
     crowded = len(scene.lines) > 3 * len(scene.tips) + 400
+    drawing, size = scene.drawing, 0.78 * ink.text_size
+    bar = min(0.4 * ink.text_size, 0.6 * scene.frame.scale[1])
+    for left, y, right, _ in scene.frame.place(drawing.bars).tolist():
+        painter.fillRect(QRectF(left, y - bar / 2, right - left, bar), tint(ink.series[0], 0.3))
     stroke(painter, scene.lines, ink.line, ink.line_width * (0.45 if crowded else 1))
+    for tone in np.unique(scene.tones[scene.tones >= 0]).tolist():
+        colour = ink.series[tone % len(ink.series)]
+        stroke(painter, scene.lines[scene.tones == tone], colour, 2.6 * ink.line_width)
+    contacts = scene.frame.place(drawing.contacts)
+    stroke(painter, contacts, ink.series[1], 1.3 * ink.line_width, (4, 3))
+    for number, (x1, y1, x2, y2) in enumerate(contacts.tolist(), 1):
+        painter.setBrush(QColor(ink.series[1]))
+        for end in ((x1, y1), (x2, y2)):
+            painter.drawEllipse(QPointF(*end), *[1.5 * ink.line_width] * 2)
+        _write(painter, str(number), (x1 + x2) / 2 + 0.4 * size, (y1 + y2) / 2 - 0.5 * size, size)
     painter.setPen(QColor(ink.text))
-    size = 0.78 * ink.text_size
     for text, right, y in scene.numbers:
         _write(painter, text, right - lettering([text], size).widths[0], y - 0.36 * size, size)
 
@@ -81,11 +100,20 @@ def paint_names(painter: QPainter, scene: Scene, ink: Ink) -> None:
     for label in scene.labels:
         name = names[label.language]
         painter.setPen(QColor(ink.mark if name in ink.marked else ink.text))
-        _write(painter, name, label.x, label.y, ink.text_size, label.angle)
+        _write(
+            painter,
+            scene.drawing.captions[label.language],
+            label.x,
+            label.y,
+            ink.text_size,
+            label.angle,
+        )
 
 
 def paint_scale(painter: QPainter, scene: Scene, ink: Ink) -> None:
-    if scene.drawing.to_scale:
+    if scene.drawing.present is not None:
+        _paint_time_axis(painter, scene, ink)
+    elif scene.drawing.to_scale:
         length, extent = scene.scale_bar()
         x, tick = scene.lettering.height, 0.2 * ink.text_size
         y = scene.frame.size[1] - x
@@ -93,6 +121,22 @@ def paint_scale(painter: QPainter, scene: Scene, ink: Ink) -> None:
         stroke(painter, np.array(bar), ink.line, ink.line_width)
         painter.setPen(QColor(ink.text))
         _write(painter, f"{length:g}", x + extent + 2 * tick, y, ink.text_size)
+
+
+def _paint_time_axis(painter: QPainter, scene: Scene, ink: Ink) -> None:
+    ticks, size = scene.ticks(), 0.85 * ink.text_size
+    y, oldest = (
+        scene.frame.size[1] - 1.6 * scene.lettering.height,
+        scene.frame.place(np.array(scene.drawing.bounds()))[0],
+    )
+    lines = [(oldest, y, ticks[0][1], y), *((x, y, x, y + 0.3 * size) for _, x in ticks)]
+    stroke(painter, np.array(lines), ink.line, ink.line_width)
+    painter.setPen(QColor(ink.text))
+    for age, x in ticks:
+        text = f"{age:,.10g}"
+        left = max(x - lettering([text], size).widths[0] / 2, 1)
+        unit = " years ago" if not age and (scene.drawing.present or 0) > 100 else ""
+        _write(painter, text + unit, left, y + size, size)
 
 
 def _write(painter: QPainter, text: str, x: float, y: float, size: float, angle: float = 0) -> None:

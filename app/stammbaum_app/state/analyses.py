@@ -93,7 +93,12 @@ class Analyses(QObject):
         project = self._session.project
         result = project.tables["result"].get(self._watched or 0)
         method = METHODS.get(result.method) if result else None
-        return bool(result and method and method.quick and not project.data.is_current(result))
+        return bool(
+            result
+            and method
+            and method.is_quick(result.settings)
+            and not project.data.is_current(result)
+        )
 
     def _refresh_watched(self) -> None:
         if self._watched and self._needs_refresh():

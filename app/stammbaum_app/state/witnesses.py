@@ -37,7 +37,7 @@ def testimonies(
     run: Run,
 ) -> tuple[list[Testimony], list[Testimony]] | None:
     """For and against, or None if the data have no coding for these languages."""
-    switches = DataSettings(**{n: v for n, v in settings.items() if n in DataSettings.model_fields})
+    switches = DataSettings.among(settings)
     try:
         data = prepare.prepared(data, switches, run)
         matrix = prepare.characters(data, switches, run)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QPlainTextEdit,
     QSpinBox,
     QTabWidget,
     QWidget,
@@ -21,12 +22,11 @@ from PySide6.QtWidgets import (
 
 from stammbaum.cli.options import choices_of
 from stammbaum.methods import Method
-from stammbaum.methods.settings import DataSettings
 from stammbaum.model.run import DEFAULT_SEED
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.views.widgets import column, label, panel
 
-_OF_CHARACTERS = ("characters", "unscreened", "weights")
+_PAGES = ("Method", "Dates", "Priors", "Run", "Support and Root", "Words", "Characters")
 
 
 def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
@@ -39,6 +39,12 @@ def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
         check = QCheckBox()
         check.setChecked(value)
         return check, check.isChecked
+    if field.default == ():
+        lines = QPlainTextEdit(
+            "\n".join(value), tabChangesFocus=True, placeholderText="one on each line"
+        )
+        lines.setFixedHeight(50)
+        return lines, lines.toPlainText
     text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
     line = QLineEdit(text, placeholderText="automatic" if field.default is None else "")
     if field.annotation is str:
@@ -58,14 +64,22 @@ class SettingsForm(QDialog):
         super().__init__(parent)
         self.setWindowTitle(method.title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        forms = [QFormLayout(verticalSpacing=2, horizontalSpacing=14) for _ in range(3)]
-        values, form = {}, forms[0]
+        forms = {name: QFormLayout(verticalSpacing=2, horizontalSpacing=14) for name in _PAGES}
+        values = {}
         self.editors: dict[str, QWidget] = {}
-        for name, field in method.settings.model_fields.items():
+        fields = method.settings.model_fields
+        hidden = {
+            n: v
+            for n, v in (settings or {}).items()
+            if n in fields and not method.settings.page_of(n)
+        }
+        for name, field in fields.items():
+            if not method.settings.page_of(name):
+                continue
             value = (settings or {}).get(name, field.default)
             self.editors[name], values[name] = _editor(field, value)
             self.editors[name].setAccessibleName(field.title or name)
-            page = forms[(name in DataSettings.model_fields) + (name in _OF_CHARACTERS)]
+            page = forms[method.settings.page_of(name)]
             page.addRow(f"{field.title}", self.editors[name])
             help_text = label(field.description or "", "muted", wrap=True)
             help_text.setFixedWidth(420)
@@ -74,12 +88,14 @@ class SettingsForm(QDialog):
             page.addRow("", help_text)
         seeds = QSpinBox(minimum=0, maximum=2**31 - 1)
         seeds.setValue(DEFAULT_SEED if seed is None else min(seed, seeds.maximum()))
-        if not method.quick:
-            form.addRow("Seed", seeds)
+        if not method.quick or "bootstrap" in fields:
+            forms[
+                method.settings.page_of("bootstrap") if "bootstrap" in fields else "Method"
+            ].addRow("Seed", seeds)
         seeds.setAccessibleName("Seed")
         pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
         pages.tabBar().setAccessibleName("Groups of settings")
-        for page, name in zip(forms, ("Method", "Words", "Characters"), strict=True):
+        for name, page in forms.items():
             if page.rowCount():
                 page.setContentsMargins(0, 12, 0, 0)
                 pages.addTab(panel(page), name)
@@ -100,6 +116,6 @@ class SettingsForm(QDialog):
         )
         self.accepted.connect(
             lambda: analyses.run(
-                method, {name: get() for name, get in values.items()}, seeds.value()
+                method, hidden | {name: get() for name, get in values.items()}, seeds.value()
             )
         )

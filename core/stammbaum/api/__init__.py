@@ -11,17 +11,20 @@ from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
 from stammbaum.api.looking import correspondences, search, sets
 from stammbaum.api.reconciling import impact, reconcile
+from stammbaum.api.trees import compare, fit
 
 __all__ = [
     "check",
     "coded",
     "cognates",
+    "compare",
     "convert",
     "correspondences",
     "distances",
     "draw",
     "edit",
     "example",
+    "fit",
     "impact",
     "import_into",
     "info",

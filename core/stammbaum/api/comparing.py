@@ -22,6 +22,7 @@ def pair(
     return {
         "summary": found.summary,
         "alike": found.alike,
+        "dates": found.dates,
         "compared": len(found.scores),
         "meanings": [
             {

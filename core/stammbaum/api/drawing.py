@@ -7,6 +7,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from stammbaum.api.files import Input, PathLike, check_output, read
 from stammbaum.model.dataset import Dataset
@@ -18,7 +19,11 @@ from stammbaum.project import project
 
 
 def chosen_figure(
-    data: Dataset, number: int | None, unrooted: bool, outgroup: list[str] | None
+    data: Dataset,
+    number: int | None,
+    unrooted: bool,
+    outgroup: list[str] | None,
+    root: str | None = None,
 ) -> tuple[Result, View]:
     """Result `number`, counting from 1, or else the newest that can be drawn."""
     from stammbaum.figures.layout import first_view
@@ -33,12 +38,14 @@ def chosen_figure(
         )
     result = drawable[-1]
     view = data.views.get(result.id) or first_view(result)
-    if outgroup:
+    if outgroup or root:
         if isinstance(result.value, SplitSystem):
             raise StammbaumError("A split network has no root, so it takes no outgroup.")
-        if unknown := set(outgroup) - set(result.value.languages):
+        if unknown := set(outgroup or ()) - set(result.value.languages):
             raise StammbaumError(f"The tree has no language ‘{min(unknown)}’.")
-        view = view._replace(outgroup=tuple(outgroup), order=())
+        view = view._replace(
+            outgroup=tuple(outgroup or ()), root="" if outgroup else root or "", order=()
+        )
     return result, view._replace(unrooted=unrooted or view.unrooted)
 
 
@@ -49,12 +56,18 @@ def draw(
     result: int | None = None,
     unrooted: bool = False,
     outgroup: list[str] | None = None,
+    root: Literal["midpoint", "mad"] | None = None,
+    character: str | None = None,
 ) -> None:
-    """Draw a tree or network as SVG, PDF or PNG."""
+    """Draw a tree or network as SVG, PDF or PNG, with the states of a `character` if given."""
     data = read(source)
     check_output(data, Path(out), replace=False)
-    figure, view = chosen_figure(data, result, unrooted, outgroup)
-    alone = Dataset(results=(replace(figure, id=1, inputs={}),), views={1: view._replace(id=1)})
+    figure, view = chosen_figure(data, result, unrooted, outgroup, root)
+    alone = replace(
+        data if character else Dataset(),
+        results=(replace(figure, id=1, inputs={}),),
+        views={1: view._replace(id=1)},
+    )
     with tempfile.TemporaryDirectory() as folder:
         project.save(alone, path := Path(folder) / "figure.stammbaum", Run())
         command = [
@@ -66,6 +79,7 @@ def draw(
             "draw",
             str(path),
             f"--out={Path(out)}",
+            *[f"--character={character}"] * bool(character),
         ]
         done = subprocess.run([sys.executable, *command], capture_output=True, encoding="utf-8")
     if done.returncode:

@@ -41,7 +41,7 @@ def warm_up(run: Run, *, everything: bool) -> None:
     # First, because editing an alignment calls these kernels from the main thread.
     find_patterns(data.wordlist, run)
     for method in sorted(METHODS.values(), key=lambda m: (not m.quick, m.command == "distances")):
-        if method.quick or everything:
+        if (method.quick or everything) and method.accepts(data):
             method(data, {}, run)
     if everything:
         COMPILED.touch()

@@ -61,6 +61,10 @@ def read(source: Input, reading: Options = None, *, run: Run | None = None) -> D
     data = parts[0]
     for part in parts[1:]:
         data = merge(data, part, chosen.across_files).data
+    if len(parts) > 1:
+        last = max((result.id for result in data.results), default=0)
+        results = (r if r.id else replaced(r, id=last + n) for n, r in enumerate(data.results, 1))
+        data = replaced(data, results=tuple(results), is_project=False)
     return replaced(data, files=(*data.files, *(path.absolute() for path in paths)))
 
 

@@ -60,7 +60,7 @@ def add_all(commands: Commands) -> None:
     for name, about in COMMANDS.items():
         methods = [method for method in METHODS.values() if method.command == name]
         fields = {
-            n: field for method in methods for n, field in method.settings.model_fields.items()
+            n: f for method in reversed(methods) for n, f in method.settings.model_fields.items()
         }
         parser = add_command(commands, name, about.help, partial(_compute, name, list(fields)))
         parser.add_argument(

@@ -26,10 +26,13 @@ def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo
             options |= {"action": "store_true", "default": None}
         elif dict in origins:
             options |= {"action": "extend", "type": _pairs, "metavar": "PLACE=ROLE,…"}
+        elif field.default == ():
+            options |= {"action": "append", "metavar": "TEXT"}
+            options["help"] += " Repeat the option for each."
         elif tuple in origins:
             options |= {"action": "extend", "type": _marks, "metavar": "MARK"}
             options["help"] += " Repeat the option for each; an empty one means none."
-        if field.default not in (None, {}, False):
+        if field.default not in (None, {}, (), "", False):
             options["help"] += f" Default: {field.default}."
         group.add_argument("--" + name.replace("_", "-"), **options)
 

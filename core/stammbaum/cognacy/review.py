@@ -45,7 +45,9 @@ class Review:
         self.label = dict(zip(ids, layer.labels(threshold).tolist(), strict=False))
         starts = np.flatnonzero(between := layer.joins < self.threshold)
         weakest = np.minimum.reduceat(np.where(between, np.inf, layer.joins), starts)
-        nearest = np.fmax(layer.joins[starts], np.append(layer.joins[starts[1:]], 0)).clip(0)
+        nearest = np.fmax(
+            layer.joins[starts], np.append(layer.joins[starts[1:]], 0)[: len(starts)]
+        ).clip(0)
         self._margins = np.fmin(weakest - self.threshold, self.threshold - nearest).tolist()
         self._loans, self._inherited = set(layer.loans.tolist()), set(layer.inherited.tolist())
         self._place = {number: place for place, number in enumerate(ids)}

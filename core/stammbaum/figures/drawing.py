@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +33,20 @@ class Drawing(ReadOnlyArrays):
     to_scale: bool = True
     #: What a reader should know about this picture.
     note: str = ""
+    #: Contact edges, and the 95% intervals of ages, as lines.
+    contacts: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    bars: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    #: The x of the present, in a tree whose lengths are times.
+    present: float | None = None
+    #: For each line, its place in the series of colours, or -1. Empty if nothing is painted.
+    tones: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    #: Text for the top of some splits' branches, in place of support, and after some names.
+    remarks: Mapping[int, str] = field(default_factory=dict)
+    suffixes: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def captions(self) -> tuple[str, ...]:
+        return tuple(name + self.suffixes.get(name, "") for name in self.languages)
 
     def side(self, split: int) -> tuple[str, ...]:
         """The languages below a branch, or on the smaller side of an unrooted split."""
@@ -50,5 +66,5 @@ class Drawing(ReadOnlyArrays):
         return int(found[0]) if found and 0 < marked[-1] < len(self.languages) else NO_SPLIT
 
     def bounds(self) -> tuple[float, float, float, float]:
-        points = np.vstack([self.tips, self.outline.reshape(-1, 2)])
+        points = np.vstack([self.tips, self.outline.reshape(-1, 2), self.bars.reshape(-1, 2)])
         return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())

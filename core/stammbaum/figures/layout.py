@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from stammbaum.figures import tree_marks
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
 from stammbaum.figures.equal_angle import equal_angle
 from stammbaum.model.arrays import Ints
@@ -14,6 +16,9 @@ from stammbaum.model.result import IMPORTED, Result, View
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.phylo import arrange
+
+#: Gives a name for the state of each node.
+Painter = Callable[[Tree], list[str]]
 
 
 def first_view(result: Result) -> View:
@@ -33,14 +38,16 @@ def first_view(result: Result) -> View:
 
 def shown_tree(value: Tree | TreeSample, view: View) -> Tree:
     tree = value if isinstance(value, Tree) else value.trees[min(view.tree, len(value.trees) - 1)]
-    if 0 < len(set(view.outgroup) & set(tree.languages)) < len(tree.languages):
+    if view.root:
+        tree = arrange.least_deviation(tree)[0] if view.root == "mad" else arrange.midpoint(tree)
+    elif 0 < len(set(view.outgroup) & set(tree.languages)) < len(tree.languages):
         tree = arrange.root_on(tree, view.outgroup)
     elif not tree.rooted:
         tree = arrange.midpoint(tree)
     return arrange.follow_order(tree, view.order) if view.order else arrange.ladderise(tree)
 
 
-def lay_out(result: Result, view: View) -> Drawing:
+def lay_out(result: Result, view: View, painter: Painter | None = None) -> Drawing:
     value = result.value
     if not isinstance(value, Tree | TreeSample | SplitSystem):
         raise StammbaumError("Only trees and networks can be drawn.")
@@ -48,11 +55,13 @@ def lay_out(result: Result, view: View) -> Drawing:
         return _network(value, view.order)
     tree = shown_tree(value, view)
     drawing = _unrooted(tree) if view.unrooted else _rectangular(tree)
-    unrooted = not (value if isinstance(value, Tree) else value.trees[0]).rooted
-    note = "The tree is unrooted; its root here is only for display." * (
-        unrooted and not view.unrooted
-    )
-    return replace(drawing, to_scale=tree.has_lengths, note=note)
+    unrooted = not (value.rooted or view.root or view.unrooted)
+    note = "The tree is unrooted; its root here is only for display." * unrooted
+    drawing = replace(drawing, to_scale=tree.has_lengths, note=note)
+    if view.unrooted:
+        return drawing
+    drawing = tree_marks.with_contacts(tree_marks.with_ages(drawing, tree), tree)
+    return tree_marks.with_states(drawing, tree, painter(tree)) if painter else drawing
 
 
 def _rectangular(tree: Tree) -> Drawing:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,13 +50,24 @@ class Scene:
     numbers: list[tuple[str, float, float]]
     #: How many languages in view have no room for their name.
     unnamed: int
+    #: The tone of each of `lines`, if any are painted.
+    tones: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def scale_bar(self) -> tuple[float, float]:
         """A round length, and how long it is in the picture."""
-        wanted = 0.14 * self.frame.size[0] / self.frame.scale[0]
-        unit = 10.0 ** math.floor(math.log10(wanted))
-        length = max(step * unit for step in (1, 2, 5) if step * unit <= wanted * 1.001)
+        length = _round(0.14 * self.frame.size[0] / self.frame.scale[0])
         return length, length * self.frame.scale[0]
+
+    def ticks(self) -> list[tuple[float, float]]:
+        """Round ages on the time axis, and where they are."""
+        present, (scale, _), (shift, _) = (
+            self.drawing.present or 0,
+            self.frame.scale,
+            self.frame.shift,
+        )
+        step = _round(max(0.2 * self.frame.size[0], 9 * self.lettering.height) / scale)
+        ages = step * np.arange(int((present - self.drawing.bounds()[0]) / step) + 1)
+        return [(age, (present - age) * scale + shift) for age in ages.tolist()]
 
     def band(self, top: float, bottom: float) -> Scene:
         """What lies between two heights, for one page of several."""
@@ -66,19 +77,17 @@ class Scene:
             self,
             lines=self.lines[within],
             line_split=self.line_split[within],
+            tones=self.tones[within] if len(self.tones) else self.tones,
             labels=[label for label in self.labels if top <= label.y < bottom],
             numbers=[number for number in self.numbers if top <= number[2] < bottom],
         )
 
     def split_at(self, x: float, y: float, within: float) -> int:
-        if not len(self.lines):
-            return NO_SPLIT
-        start, along = self.lines[:, :2] - (x, y), self.lines[:, 2:] - self.lines[:, :2]
-        share = np.clip(
-            -(start * along).sum(axis=1) / np.fmax(np.square(along).sum(axis=1), 1e-12), 0, 1
-        )
-        distance = np.hypot(*(start + share[:, None] * along).T)
-        return int(self.line_split[distance.argmin()]) if distance.min() <= within else NO_SPLIT
+        line = _nearest(self.lines, x, y, within)
+        return NO_SPLIT if line is None else int(self.line_split[line])
+
+    def contact_at(self, x: float, y: float, within: float) -> int | None:
+        return _nearest(self.frame.place(self.drawing.contacts), x, y, within)
 
     def language_at(self, x: float, y: float, within: float) -> int | None:
         for label in self.labels:
@@ -89,6 +98,20 @@ class Scene:
                 return label.language
         distance = np.hypot(*(self.tips - (x, y)).T)
         return int(distance.argmin()) if distance.min() <= within else None
+
+
+def _round(most: float) -> float:
+    unit = 10.0 ** math.floor(math.log10(most))
+    return max(step * unit for step in (1, 2, 5) if step * unit <= most * 1.001)
+
+
+def _nearest(lines: Floats, x: float, y: float, within: float) -> int | None:
+    if not len(lines):
+        return None
+    start, along = lines[:, :2] - (x, y), lines[:, 2:] - lines[:, :2]
+    share = -(start * along).sum(axis=1) / np.fmax(np.square(along).sum(axis=1), 1e-12)
+    distance = np.hypot(*(start + share.clip(0, 1)[:, None] * along).T)
+    return int(distance.argmin()) if distance.min() <= within else None
 
 
 def fitted(drawing: Drawing, lettering: Lettering, size: tuple[float, float]) -> Frame:
@@ -162,6 +185,7 @@ def compose(
         placed,
         numbers,
         unnamed,
+        drawing.tones[shown] if len(drawing.tones) else drawing.tones,
     )
 
 
@@ -215,10 +239,10 @@ def _support(
     if drawing.directions is not None or frame.scale[1] < height:
         return []
     found, percentages = [], (drawing.support > 1.001).any()
-    for split in np.flatnonzero(~np.isnan(drawing.support)):
+    known = np.flatnonzero(~np.isnan(drawing.support) & (not len(drawing.tones))).tolist()
+    texts = {split: f"{drawing.support[split]:.{0 if percentages else 2}f}" for split in known}
+    for split, text in (drawing.remarks or texts).items():
         start, y, end, _ = lines[split]
-        value = drawing.support[split]
-        text = f"{value:.0f}" if percentages else f"{value:.2f}"
         if end - start > 0.38 * height * len(text) and 0 <= y <= frame.size[1]:
             found.append((text, end - 0.15 * height, y - 0.2 * height))
     return found

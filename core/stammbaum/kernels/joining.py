@@ -27,23 +27,37 @@ def join_clusters(
     and the row total `sums[i]`. `neighbors` chooses neighbor joining; otherwise it is UPGMA.
     """
     n = len(d)
-    offset = np.zeros(n)
+    # `floor[i]` is never above the least `d[i, j] - offset[j]`, which spares most rows a search.
+    offset, floor, fresh = np.zeros(n), np.full(n, -np.inf), -1
     for m in range(left, until, -1):
-        if neighbors:
-            for i in range(m):
-                offset[i] = sums[i] / (m - 2)
-        best, a, b = np.inf, 0, 1
-        for i in range(1, m):
-            # Counting vectorises; searching for the least does not, and is rarely needed.
-            row, bound, closer = d[i], best + offset[i], 0
-            for j in range(i):
-                closer += row[j] - offset[j] < bound
-            if closer:
-                for j in range(i):
-                    value = row[j] - offset[j] - offset[i]
-                    # The margin keeps rounding from deciding ties.
-                    if value + 1e-12 * abs(value) < best:
-                        best, a, b = value, j, i
+        risen = 0.0
+        for i in range(m if neighbors else 0):
+            risen = max(risen, sums[i] / (m - 2) - offset[i])
+            offset[i] = sums[i] / (m - 2)
+        start = 0
+        for i in range(m):
+            floor[i] -= risen
+            if m < left:
+                floor[i] = min(floor[i], d[fresh, i] - offset[fresh]) if i != fresh else -np.inf
+            if floor[i] - offset[i] < floor[start] - offset[start] or start == fresh:
+                start = i
+        cap, best, a, b = np.inf, np.inf, 0, 1
+        for turn in range(-1, m):
+            i = start if turn < 0 else turn
+            if floor[i] - offset[i] > cap + 1e-9 * (1 + abs(cap)):
+                continue
+            row, least = d[i], np.inf
+            for j in range(m):
+                if row[j] - offset[j] < least and j != i:
+                    least = row[j] - offset[j]
+            floor[i], cap = least, min(cap, least - offset[i])
+            for j in range(
+                i if turn >= 0 and least - offset[i] <= cap + 1e-9 * (1 + abs(cap)) else 0
+            ):
+                value = row[j] - offset[j] - offset[i]
+                # The margin keeps rounding from deciding ties.
+                if value + 1e-12 * abs(value) < best:
+                    best, a, b = value, j, i
         gap, joined = d[a, b], 2 * n - m
         if neighbors:
             length[node[a]] = (gap + offset[a] - offset[b]) / 2
@@ -63,7 +77,8 @@ def join_clusters(
                 d[a, k] = d[k, a] = value
                 total += value
         node[a], size[a], height[a], sums[a] = joined, size[a] + size[b], gap / 2, total
-        end = m - 1
+        end, fresh, offset[a] = m - 1, a, np.inf if neighbors else 0.0
+        offset[b], floor[b] = offset[end], floor[end]
         for k in range(end):
             d[b, k] = d[k, b] = d[end, k]
         d[b, b] = 0.0

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, ClassVar, NamedTuple, Self, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError
@@ -18,6 +18,34 @@ class Settings(BaseModel):
     """Base of a method's settings. Each field needs a default, a title and a description."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    #: The tab of the form for the fields that a class declares itself. Empty hides them.
+    page: ClassVar[str] = "Method"
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any], title: str) -> Self:
+        try:
+            return cls(**given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = "is not a setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+            raise StammbaumError(f"{title}: ‘{problem['loc'][0]}’: {cause}.") from error
+
+    @classmethod
+    def among(cls, settings: Mapping[str, Any]) -> Self:
+        """From those of another method, as far as they are the same."""
+        return cls(**{name: value for name, value in settings.items() if name in cls.model_fields})
+
+    @classmethod
+    def page_of(cls, field: str) -> str:
+        owner = next(c for c in reversed(cls.__mro__) if field in getattr(c, "model_fields", ()))
+        return str(vars(owner).get("page", Settings.page))
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _lines_as_list(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, str) and cls.model_fields[info.field_name or ""].default == ():
+            return tuple(line.strip() for line in value.splitlines() if line.strip())
+        return value
 
 
 class Command(NamedTuple):
@@ -31,7 +59,7 @@ COMMANDS = {
     "cognates": Command("detect cognates", "auto", ".tsv"),
     "distances": Command("compute the distances between languages", "default", ".phy"),
     "tree": Command("infer a tree", "nj", ".nwk"),
-    "network": Command("infer a split network", "neighbornet", ".nex"),
+    "network": Command("infer a split network, or contact edges", "neighbornet", ".nex"),
 }
 
 
@@ -49,16 +77,14 @@ class Method:
     #: Quick results are recomputed after each edit. Others are marked out of date.
     quick: bool
 
+    def is_quick(self, settings: Mapping[str, Any]) -> bool:
+        return self.quick and not settings.get("bootstrap") and settings.get("distance") != "ldnd"
+
     def accepts(self, data: Dataset) -> bool:
         return any(getattr(data, part) for part in self.takes)
 
     def checked(self, settings: Mapping[str, Any]) -> Settings:
-        try:
-            return self.settings(**settings)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = "is not a setting" if problem["type"] == "extra_forbidden" else problem["msg"]
-            raise StammbaumError(f"{self.title}: ‘{problem['loc'][0]}’: {cause}.") from error
+        return self.settings.checked(settings, self.title)
 
     def __call__(self, data: Dataset, settings: Mapping[str, Any], run: Run) -> Result:
         if not self.accepts(data):
@@ -68,8 +94,8 @@ class Method:
         run.progress(self.title)
         value = self.compute(data, chosen, run)
         run.progress(self.title, 1.0)
-        # What `auto` chose is stored, so that repeating a result never switches its method.
-        settled = {name: run.facts.get(name, given) for name, given in chosen.model_dump().items()}
+        settled = chosen.model_dump(mode="json")
+        settled |= {name: value for name, value in run.settled.items() if name in settled}
         return Result(
             value,
             self.title,
@@ -87,6 +113,7 @@ _PARTS = {
     "wordlist": "a wordlist",
     "characters": "a character matrix",
     "distances": "a distance matrix",
+    "samples": "several trees",
 }
 METHODS: dict[str, Method] = {}
 
@@ -96,7 +123,7 @@ def method(
     *,
     command: str,
     title: str,
-    takes: tuple[str, ...] = tuple(_PARTS),
+    takes: tuple[str, ...] = ("wordlist", "characters", "distances"),
     cites: tuple[str, ...] = (),
     quick: bool = False,
 ) -> Callable[[Callable[[Dataset, Any, Run], Value]], Method]:

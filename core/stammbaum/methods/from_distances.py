@@ -1,9 +1,11 @@
 """Distances, and the trees and networks built from them."""
 
-import numpy as np
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from stammbaum.methods.declare import method
-from stammbaum.methods.settings import ComparisonSettings, Distance, DistanceSettings
+from stammbaum.methods.settings import CODED, ComparisonSettings, DistanceSettings, TreeSettings
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError
@@ -11,99 +13,115 @@ from stammbaum.model.run import Run
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree
 
-_CODED = ("wordlist", "characters")
+if TYPE_CHECKING:
+    from stammbaum.methods.measure import Measured
 
 
 def _measure(
-    data: Dataset, distance: Distance, settings: ComparisonSettings, run: Run
-) -> DistanceMatrix:
+    data: Dataset, distance: str, settings: ComparisonSettings, run: Run, **needs: Any
+) -> Measured:
     from stammbaum.methods.measure import measure
 
-    return measure(data, distance, settings, run)
-
-
-def _informative(
-    data: Dataset, settings: DistanceSettings, run: Run, least: int, *, additive: bool = False
-) -> DistanceMatrix:
-    from stammbaum.methods.measure import measure
-
-    matrix = measure(data, settings.distance, settings, run, additive=additive, least=least)
-    between = matrix.values[~np.eye(len(matrix.values), dtype=bool)]
-    if not between.any():
-        advice = " Code more concepts, or use the Levenshtein distance."
-        raise StammbaumError(
-            "The languages do not differ in these data, so nothing groups them."
-            + advice * bool(data.wordlist and run.facts["distance"] != "levenshtein")
-        )
-    if len(matrix.values) > 3 and np.ptp(between) == 0:
-        run.warnings.append("All pairs are equally distant, so any grouping shown is arbitrary.")
-    return matrix
+    return measure(data, distance, settings, run, **needs)
 
 
 @method("default", command="distances", title="Distances", quick=True)
 def suitable(data: Dataset, settings: DistanceSettings, run: Run) -> DistanceMatrix:
     """The distance that suits the data."""
-    return _measure(data, settings.distance, settings, run)
+    return _measure(data, settings.distance, settings, run).matrix
 
 
-@method("similarity", command="distances", title="Similarity table", takes=_CODED, quick=True)
+@method("similarity", command="distances", title="Similarity table", takes=CODED, quick=True)
 def similarity(data: Dataset, settings: DistanceSettings, run: Run) -> DistanceMatrix:
     """The percentage alike, with similar languages side by side, as survey reports print it."""
     from stammbaum.phylo.joining import in_tree_order
 
-    if settings.correction == "log":
+    if settings.correction == "log" or settings.distance == "logdet":
         raise StammbaumError("A similarity table is never corrected.")
-    matrix = _measure(data, settings.distance, settings, run)
     run.facts["similarity"] = True
-    return in_tree_order(matrix, run)
+    return in_tree_order(_measure(data, settings.distance, settings, run).matrix, run)
 
 
-@method(
+def _declare(name: str, title: str, takes: tuple[str, ...], about: str, *cites: str) -> None:
+    def one_kind(data: Dataset, settings: ComparisonSettings, run: Run) -> DistanceMatrix:
+        return _measure(data, name, settings, run).matrix
+
+    one_kind.__doc__ = about
+    method(name, command="distances", title=title, takes=takes, cites=cites, quick=name != "ldnd")(
+        one_kind
+    )
+
+
+_declare(
     "cognate",
-    command="distances",
-    title="Shared-cognate distances",
-    takes=_CODED,
-    cites=("Swadesh 1952",),
-    quick=True,
+    "Shared-cognate distances",
+    CODED,
+    "The share of meanings that are not cognate, among those coded in both languages.",
+    "Swadesh 1952",
 )
-def cognate(data: Dataset, settings: ComparisonSettings, run: Run) -> DistanceMatrix:
-    """The share of meanings that are not cognate, among those coded in both languages."""
-    return _measure(data, "cognate", settings, run)
-
-
-@method("hamming", command="distances", title="Hamming distances", takes=_CODED, quick=True)
-def hamming(data: Dataset, settings: ComparisonSettings, run: Run) -> DistanceMatrix:
-    """The share of characters that differ. Each cognate set of a wordlist is one character."""
-    return _measure(data, "hamming", settings, run)
-
-
-@method(
+_declare(
+    "hamming",
+    "Hamming distances",
+    CODED,
+    "The share of characters that differ. Each cognate set of a wordlist is one character.",
+)
+_declare(
+    "logdet",
+    "Log-det distances",
+    CODED,
+    "For presence and absence. It adds up along branches even where gains and losses are uneven.",
+    "Steel 1994",
+    "Lake 1994",
+)
+_declare(
     "levenshtein",
-    command="distances",
-    title="Levenshtein distances",
-    takes=("wordlist",),
-    cites=("Serva & Petroni 2008",),
-    quick=True,
+    "Levenshtein distances",
+    ("wordlist",),
+    "LDN: how different the words look, sound by sound. It needs no cognate coding.",
+    "Serva & Petroni 2008",
 )
-def levenshtein(data: Dataset, settings: ComparisonSettings, run: Run) -> DistanceMatrix:
-    """How different the words look, sound by sound. It needs no cognate coding."""
-    return _measure(data, "levenshtein", settings, run)
+_declare(
+    "ldnd",
+    "LDND distances",
+    ("wordlist",),
+    "LDN, divided by that between words of different meanings, which discounts chance likeness.",
+    "Wichmann et al. 2010",
+)
+
+
+class JoiningSettings(TreeSettings, DistanceSettings):
+    pass
+
+
+def _joined(data: Dataset, settings: JoiningSettings, run: Run, *, neighbors: bool) -> Tree:
+    from stammbaum.methods.finishing import finished
+    from stammbaum.phylo.joining import neighbor_joining, upgma
+
+    join = neighbor_joining if neighbors else upgma
+    found = _measure(
+        data,
+        settings.distance,
+        settings,
+        run,
+        additive=neighbors,
+        least=2 + neighbors,
+        informative=True,
+    )
+    tree = join(found.matrix, run)
+    replicates = found.resampled(lambda matrix: join(matrix, run.quiet()), settings.bootstrap, run)
+    return finished(tree, replicates, data, settings, run)
 
 
 @method("nj", command="tree", title="Neighbor joining", cites=("Saitou & Nei 1987",), quick=True)
-def nj(data: Dataset, settings: DistanceSettings, run: Run) -> Tree:
+def nj(data: Dataset, settings: JoiningSettings, run: Run) -> Tree:
     """An unrooted tree that lets languages change at different rates."""
-    from stammbaum.phylo.joining import neighbor_joining
-
-    return neighbor_joining(_informative(data, settings, run, 3, additive=True), run)
+    return _joined(data, settings, run, neighbors=True)
 
 
 @method("upgma", command="tree", title="UPGMA", cites=("Sokal & Michener 1958",), quick=True)
-def upgma(data: Dataset, settings: DistanceSettings, run: Run) -> Tree:
+def upgma(data: Dataset, settings: JoiningSettings, run: Run) -> Tree:
     """A rooted tree that assumes that all languages change at the same rate."""
-    from stammbaum.phylo.joining import upgma
-
-    return upgma(_informative(data, settings, run, 2), run)
+    return _joined(data, settings, run, neighbors=False)
 
 
 @method(
@@ -117,7 +135,9 @@ def neighbornet(data: Dataset, settings: DistanceSettings, run: Run) -> SplitSys
     """A split network, which shows conflicting groupings as boxes."""
     from stammbaum.phylo.neighbornet import neighbor_net
 
-    splits = neighbor_net(_informative(data, settings, run, 3), run)
+    splits = neighbor_net(
+        _measure(data, settings.distance, settings, run, least=3, informative=True).matrix, run
+    )
     run.facts.update(splits=len(splits.weights), fit=splits.fit)
     run.sentences.append(f"{len(splits.weights):,} splits, fit {splits.fit:.2%}.")
     return splits

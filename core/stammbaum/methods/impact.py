@@ -49,7 +49,7 @@ def impacts(data: Dataset, settings: ComparisonSettings, run: Run) -> list[Impac
         raise StammbaumError("Weighing judgements needs a coded wordlist.")
     data = prepare.prepared(replace(data, characters=None), settings, run)
     plain = settings.model_copy(update={"correction": "none", "coding": "own", "min_coverage": 0})
-    whole = measure(data, "cognate", plain, run, least=4)
+    whole = measure(data, "cognate", plain, run, least=4).matrix
     assert whole.denominators is not None
     everyone = [row.name for row in data.wordlist.languages.values()]
     rows = np.array([everyone.index(name) for name in whole.languages])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stammbaum.methods import prepare
-from stammbaum.methods.measure import default_distance, spelled_words
+from stammbaum.methods.measure import BY_FORM, default_distance, spelled_words
 from stammbaum.methods.settings import DistanceSettings
 from stammbaum.model.character_rows import BETWEEN, row_of
 from stammbaum.model.characters import CharacterMatrix
@@ -22,6 +22,7 @@ from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
 from stammbaum.phonetics.segments import case_is_distinctive
 from stammbaum.phylo import distances
+from stammbaum.phylo.dating import pair_date
 
 
 class Meaning(NamedTuple):
@@ -62,6 +63,27 @@ class Pair(NamedTuple):
             return f"{names}: {self.alike:.1%} cognate, {round(sum(scores), 2):g} of {basis}."
         return f"{names}: the forms are {self.alike:.1%} alike, on {basis}."
 
+    @property
+    def dates(self) -> dict[str, dict[str, float | None]]:
+        """By glottochronology, in years, where only meanings were counted."""
+        if not self.by_cognates or self.alike is None or not all(m.concept for m in self.meanings):
+            return {}
+        return {
+            name: pair_date(name, self.alike, len(self.scores)) for name in ("swadesh", "starostin")
+        }
+
+    @property
+    def dated(self) -> str:
+        def span(years: float | None, low: float | None, high: float | None) -> str:
+            return (
+                f"{years:,.0f} years ({low:,.0f} to {high:,.0f})"
+                if high
+                else f"over {low:,.0f} years"
+            )
+
+        spans = (f"{span(**date)} by {name.title()}" for name, date in self.dates.items())
+        return f"Apart for {', '.join(spans)}." * bool(self.dates)
+
     def verdict(self, meaning: Meaning) -> str:
         if meaning.alike is None:
             return "not counted" if all(meaning.texts) else "no word" if meaning.concept else "?"
@@ -79,7 +101,7 @@ def compare(data: Dataset, names: tuple[str, str], settings: DistanceSettings, r
         raise StammbaumError("Comparing two languages needs a wordlist or characters.")
     data = prepare.prepared(data, settings, run)
     distance = default_distance(data, run) if settings.distance == "auto" else settings.distance
-    matrix = None if distance == "levenshtein" else prepare.characters(data, settings, run)
+    matrix = None if distance in (*BY_FORM, "ldn") else prepare.characters(data, settings, run)
     known = matrix.languages if matrix else [row.name for row in data.wordlist.languages.values()]
     rows = [place_of(name, known, "language") for name in names]
     if rows[0] == rows[1]:

@@ -135,6 +135,11 @@ class CharacterMatrix(ReadOnlyArrays):
         every = np.arange(len(self.characters) + 1)
         return np.searchsorted(self.state_character[self.state], every)
 
+    @cached_property
+    def is_polymorphic(self) -> bool:
+        cells = self.state_character[self.state] * len(self.languages) + self.language
+        return not np.diff(cells).all()
+
     def select(self, characters: Ints) -> CharacterMatrix:
         """These characters in this order, without the states that no language has."""
         place = np.full(len(self.characters), MISSING)

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.model.fingerprint import LAYERS, MATRICES, digest, fingerprint
+from stammbaum.model.fingerprint import LAYERS, MATRICES, TREE, digest, fingerprint
 from stammbaum.model.result import Result, View
 from stammbaum.model.suggestions import Suggestions
+from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.model.wordlist import Wordlist
 
 
@@ -60,6 +61,10 @@ class Dataset:
         parts = (self.wordlist, self.characters, self.distances, *self.results)
         return f"<Dataset {self.title!r}: {', '.join(repr(part) for part in parts if part)}>"
 
+    @property
+    def samples(self) -> list[Result]:
+        return [result for result in self.results if isinstance(result.value, TreeSample)]
+
     def fingerprint(self, aspect: str) -> int:
         if aspect in self.fingerprints:
             return self.fingerprints[aspect]
@@ -67,6 +72,20 @@ class Dataset:
             return digest(
                 b"".join(_content(matrix) for matrix in (self.characters, self.distances))
             )
+        if aspect.startswith(TREE):
+            number = int(aspect.removeprefix(TREE))
+            trees = [
+                r.value
+                for r in self.results
+                if r.id == number and isinstance(r.value, Tree | TreeSample)
+            ]
+            view = self.views.get(number) or View()
+            shown = [
+                tree.parent.tobytes() + tree.length.tobytes() + ascii(tree.labels).encode()
+                for value in trees
+                for tree in value.trees[view.tree : view.tree + 1]
+            ]
+            return digest(b"".join(shown) + ascii((view.outgroup, view.root)).encode())
         if aspect == LAYERS:
             layers = [
                 (r.value, self.views.get(r.id))

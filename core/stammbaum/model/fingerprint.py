@@ -18,6 +18,8 @@ CODING = "coding"
 FORMS = "forms"
 MATRICES = "matrices"
 LAYERS = "layers"
+#: Followed by the id of a result: that tree, and where it is rooted.
+TREE = "tree "
 ASPECTS = (CODING, FORMS, MATRICES, LAYERS)
 
 _MODULUS = 1 << 96

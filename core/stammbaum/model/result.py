@@ -14,7 +14,7 @@ from stammbaum.model.version import VERSION
 
 Value = DistanceMatrix | Tree | TreeSample | SplitSystem | Suggestions
 
-IMPORTED = "imported"
+IMPORTED, EDITED = "imported", "edited"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,8 @@ class View(NamedTuple):
     tree: int = 0
     #: Where a layer of suggestions is cut, if not at its own threshold.
     threshold: float | None = None
+    #: `midpoint` or `mad`, in place of an outgroup.
+    root: str = ""
 
 
 def imported_trees(trees: Sequence[Tree]) -> Result:

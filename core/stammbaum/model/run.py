@@ -50,9 +50,15 @@ class Run:
     sentences: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
+    #: What settings such as `auto` came to, so that repeating a result never switches its method.
+    settled: dict[str, Any] = field(default_factory=dict)
     #: The aspects of the data that were read; see `fingerprint`.
     aspects: set[str] = field(default_factory=set)
     _stop: threading.Event = field(default_factory=threading.Event)
+
+    def quiet(self, seed: int | None = None) -> Run:
+        """For a part of the work that says nothing, uses one thread and stops when this does."""
+        return Run(self.seed if seed is None else seed, 1, _stop=self._stop)
 
     def cancel(self) -> None:
         self._stop.set()

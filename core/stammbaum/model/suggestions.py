@@ -31,7 +31,7 @@ class Suggestions(ReadOnlyArrays):
     inherited: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __repr__(self) -> str:
-        return f"<Suggestions: {len(self.words)} entries, {self.labels().max() + 1} sets>"
+        return f"<Suggestions: {len(self.words)} entries, {self.labels().max(initial=-1) + 1} sets>"
 
     def labels(self, threshold: float | None = None) -> Ints:
         """Each entry's set, counting from 0."""

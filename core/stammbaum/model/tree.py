@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,6 +60,15 @@ class Tree(ReadOnlyArrays):
     def __repr__(self) -> str:
         return f"<Tree: {len(self.languages)} languages>"
 
+    @property
+    def trees(self) -> tuple[Tree]:
+        """So that one tree can stand where a sample can."""
+        return (self,)
+
+    def ancestor_of(self, languages: Collection[str]) -> int:
+        marked = np.cumsum([0, *(name in languages for name in self.languages)])[self.spans]
+        return int(np.flatnonzero(marked[:, 1] - marked[:, 0] == marked[0, 1])[-1])
+
     def children(self) -> list[list[int]]:
         children: list[list[int]] = [[] for _ in self.labels]
         for node, above in enumerate(self.parent.tolist()[1:], 1):
@@ -112,5 +121,9 @@ class TreeSample:
         return f"<TreeSample: {len(self.trees)} trees>"
 
     @property
+    def rooted(self) -> bool:
+        return self.trees[0].rooted
+
+    @cached_property
     def languages(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for tree in self.trees for name in tree.languages))

@@ -6,7 +6,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from stammbaum.model import limits
 from stammbaum.model.arrays import Floats
+from stammbaum.model.errors import StammbaumError
 from stammbaum.model.tree import Tree
 
 
@@ -119,4 +121,78 @@ def _sorted(tree: Tree, keys: Floats) -> Tree:
         support=tree.support,
         annotations=tree.annotations,
         name=tree.name,
+    )
+
+
+def leaf_distances(tree: Tree) -> Floats:
+    """From every node to every leaf, along the drawn branches."""
+    limits.require_within(len(tree.languages), limits.DISTANCE_LANGUAGES // 2, "languages")
+    lengths, found = tree.drawn_lengths(), np.empty((len(tree.parent), len(tree.languages)))
+    found[0] = tree.depths()[tree.leaves]
+    for node, (start, stop) in list(enumerate(tree.spans.tolist()))[1:]:
+        found[node] = found[tree.parent[node]] + lengths[node]
+        found[node, start:stop] -= 2 * lengths[node]
+    return found.clip(0)
+
+
+def least_deviation(tree: Tree) -> tuple[Tree, float]:
+    """Root by minimal ancestor deviation (Tria et al. 2017).
+
+    Also returns the ambiguity: the best branch's deviation over that of the next best.
+    """
+    reach, lengths, parent = leaf_distances(tree), tree.drawn_lengths(), tree.parent.tolist()
+    between = reach[tree.leaves]
+    weight = np.divide(
+        1, between**2, out=np.zeros_like(between), where=between > 1e-9 * between.max()
+    )
+    # A pair's deviation is (its two distances from the root, subtracted) over its own distance.
+    # Summed over pairs that is a quadratic form, and along a branch a parabola.
+    form = np.diag(weight.sum(axis=1)) - weight
+    pulled = reach @ form
+    at_node, before = (
+        (pulled * reach).sum(axis=1),
+        np.pad(form.cumsum(axis=0).cumsum(axis=1), (1, 0)),
+    )
+    best: dict[int, tuple[float, int, float]] = {}
+    halves = [node for node in range(1, len(parent)) if not parent[node]]
+    for node, (start, stop) in list(enumerate(tree.spans.tolist()))[1:]:
+        slope = 2 * pulled[node, start:stop].sum()
+        curve = 4 * (before[stop, stop] - 2 * before[start, stop] + before[start, start])
+        offset = float(np.clip(-slope / curve, 0, lengths[node])) if curve > 0 else 0.0
+        found = max(at_node[node] + 2 * offset * slope + offset**2 * curve, 0), node, offset
+        branch = 0 if len(halves) == 2 and node in halves else node
+        best[branch] = min(found, best.get(branch, found))
+    (least, node, offset), *others = sorted(best.values())
+    ambiguity = float(np.sqrt(least / others[0][0])) if others and others[0][0] > 0 else 1.0
+    return reroot(tree, node, offset / lengths[node] if lengths[node] else 0.5), ambiguity
+
+
+def regraft(tree: Tree, node: int, target: int) -> Tree:
+    """Move the branch above `node` onto the one above `target`. Lengths and support are dropped."""
+    start, stop = tree.spans[node]
+    if not node or (target >= node and start <= tree.spans[target, 0] < stop):
+        raise StammbaumError("A branch cannot be moved onto itself or into its own group.")
+    children, parent = tree.children(), tree.parent.tolist()
+    joint = len(children)
+    children[parent[node]].remove(node)
+    children.append([target, node])
+    if target:
+        siblings = children[parent[target]]
+        siblings[siblings.index(target)] = joint
+    labels = [
+        label if not below else ""
+        for label, below in zip((*tree.labels, ""), children, strict=True)
+    ]
+
+    def skipping(found: int) -> int:
+        while len(children[found]) == 1:
+            found = children[found][0]
+        return found
+
+    return Tree.from_children(
+        skipping(0 if target else joint),
+        [list(map(skipping, below)) for below in children],
+        np.full(joint + 1, np.nan),
+        labels,
+        rooted=tree.rooted,
     )

@@ -11,7 +11,7 @@ import numpy as np
 from stammbaum.kernels import comparison
 from stammbaum.model import limits
 from stammbaum.model.arrays import Floats, Ints
-from stammbaum.model.characters import MISSING, CharacterMatrix
+from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Word, Wordlist
@@ -45,37 +45,68 @@ def unshared(
     return _all_pairs(matrix.languages, comparison.count_shared, data, len(weights), run)
 
 
-def hamming(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
-    """The share of presence/absence columns in which two languages differ."""
+def _joint_counts(matrix: CharacterMatrix, run: Run) -> tuple[Floats, Ints]:
+    """For each pair, the weight of the columns with 00, 01, 10 and 11; and how many those are."""
     n = len(matrix.languages)
     limits.require_within(n, limits.DISTANCE_LANGUAGES, "languages")
-    table = matrix.presence()
-    differing, compared = np.zeros((n, n)), np.zeros((n, n), np.int64)
+    table, counts, compared = matrix.presence(), np.zeros((4, n, n)), np.zeros((n, n), np.int64)
     weights = np.array([c.weight for c in matrix.characters])[matrix.column_characters()]
-    weighted, total = (weights != 1).any(), np.zeros((n, n))
     step = 2048
     for first in range(0, table.shape[1], step):
         run.progress(_STAGE, first / table.shape[1])
+        block, weight = table[:, first : first + step], weights[first : first + step]
         # Counts this small are exact in single precision.
-        present, absent, known = (
-            mask.astype(np.float32)
-            for block in [table[:, first : first + step]]
-            for mask in (block == 1, block == 0, block != MISSING)
-        )
-        if weighted:
-            weight = weights[first : first + step]
-            total += (known * weight) @ known.T
-            present, known = present * weight, known[:, weight > 0]
-        differing += present @ absent.T
+        absent, present = ((block == value).astype(np.float32) for value in (0, 1))
+        scale = weight if (weight != 1).any() else np.float32(1)
+        for kind, (a, b) in {
+            0: (absent, absent),
+            1: (absent, present),
+            3: (present, present),
+        }.items():
+            counts[kind] += (a * scale) @ b.T
+        known = (absent + present)[:, weight > 0]
         compared += (known @ known.T).astype(np.int64)
-    values = (differing + differing.T) / np.where(compared, total if weighted else compared, 1)
+    counts[2] = counts[1].T
+    return counts, compared
+
+
+def hamming(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
+    """The share of presence/absence columns in which two languages differ."""
+    counts, compared = _joint_counts(matrix, run)
+    values = (counts[1] + counts[2]) / np.where(compared, counts.sum(axis=0), 1)
     return DistanceMatrix(matrix.languages, (values + values.T) / 2, compared)
 
 
+def log_det(matrix: CharacterMatrix, run: Run) -> DistanceMatrix:
+    counts, compared = _joint_counts(matrix, run)
+    values = np.nan_to_num(paralinear(counts))
+    np.fill_diagonal(values, 0)
+    return DistanceMatrix(matrix.languages, (values + values.T) / 2, compared)
+
+
+def paralinear(counts: Floats) -> Floats:
+    """Half of -ln(the correlation), which is taken to be at least that of half a column."""
+    neither, second, first, both = counts
+    spread = np.sqrt((neither + second) * (first + both) * (neither + first) * (second + both))
+    total = np.where(counts.any(axis=0), counts.sum(axis=0), np.nan)
+    alike = np.where(
+        first + second > 0, (neither * both - first * second) / np.fmax(spread, 1e-300), 1
+    )
+    return 0.0 - np.log(np.clip(alike, np.minimum(0.5 / total, 1), 1)) / 2
+
+
 def levenshtein(
-    wordlist: Wordlist, words: list[Word], run: Run, keep_case: bool | None = None
+    wordlist: Wordlist,
+    words: list[Word],
+    run: Run,
+    keep_case: bool | None = None,
+    *,
+    across: bool = False,
 ) -> DistanceMatrix:
-    """LDN: edit distance over the longer word's length, averaged over synonyms and meanings."""
+    """LDN: edit distance over the longer word's length, averaged over synonyms and meanings.
+
+    With `across`, it compares words of different meanings instead.
+    """
     if keep_case is None:
         keep_case = case_is_distinctive(word.form for word in words)
     symbols: dict[str, int] = {}
@@ -95,9 +126,11 @@ def levenshtein(
     longest = max(sizes, default=0)
     limits.require_within(longest, limits.WORD_SEGMENTS, "sounds in one word")
     flat = np.array([sound for place in order for sound in spelled[place][1]], np.int64)
-    data = (cells, np.cumsum([0, *sizes]), flat, longest)
+    data = (cells, np.cumsum([0, *sizes]), np.append(flat, 0), longest, across)
     names = tuple(language.name for language in wordlist.languages.values())
-    return _all_pairs(names, comparison.mean_edit_distance, data, 10 * len(column), run)
+    return _all_pairs(
+        names, comparison.mean_edit_distance, data, 3 * len(column) ** (1 + across), run
+    )
 
 
 def corrected(distances: DistanceMatrix) -> DistanceMatrix:

@@ -38,7 +38,7 @@ def _join(distances: DistanceMatrix, run: Run, *, neighbors: bool) -> Tree:
     left = n
     while left > remaining:
         run.progress("Joining languages", 1 - (left / n) ** 3)
-        until = max(remaining, left - 1 - 200_000_000 // left**2)
+        until = max(remaining, left - 1 - 2_000_000_000 // left**2)
         join_clusters(d, neighbors, left, until, node, size, height, sums, parent, length)
         left = until
     if neighbors:

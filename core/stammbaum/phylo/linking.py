@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.tree import Tree
 
 
 def _loose(name: str) -> str:
@@ -28,3 +30,11 @@ def link_names(names: Iterable[str], data: Dataset) -> dict[str, list[str]]:
             known.setdefault(_loose(alias), {})[name] = None
     exact = set(own)
     return {name: [name] if name in exact else list(known.get(_loose(name), ())) for name in names}
+
+
+def named_like(tree: Tree, names: Iterable[str]) -> Tree:
+    """The tree with these spellings of its languages, where they differ only in case or signs."""
+    exact = set(names)
+    free = {_loose(name): name for name in sorted(exact - set(tree.languages))}
+    labels = (n if n in exact or not _loose(n) else free.pop(_loose(n), n) for n in tree.labels)
+    return replace(tree, labels=tuple(labels))

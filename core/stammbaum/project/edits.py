@@ -10,7 +10,6 @@ from typing import Any, Literal
 from stammbaum.model import language_facts
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, counted
-from stammbaum.model.result import View
 from stammbaum.model.wordlist import (
     DONOR,
     FIRST_FORM,
@@ -287,15 +286,6 @@ def set_reviewed(project: Project, concept: Concept, reviewed: bool) -> Edit:
     seen = _updated("word", project.words_of(concept.id) if reviewed else (), machine=False)
     name = f"Mark ‘{concept.name}’ {'reviewed' if reviewed else 'not reviewed'}"
     return Edit(name, _updated("concept", [concept], reviewed=reviewed) + seen)
-
-
-def set_view(project: Project, name: str, view: View) -> Edit:
-    return Edit(name, [Change("view", view.id, project.tables["view"].get(view.id), view)])
-
-
-def remove_result(project: Project, number: int) -> Edit:
-    result = project.tables["result"][number]
-    return Edit(f"Remove {result.title}", _removed("result", [result]))
 
 
 def take_in(project: Project, before: Dataset, merged: Dataset, name: str) -> Edit:

@@ -198,9 +198,12 @@ class Project:
         self._store.write(changes, move=1)
         return self._show(changes)
 
+    def fresh_result_id(self) -> int:
+        return max(_fresh_id(), self.next_id("result"))
+
     def keep_result(self, result: Result, view: View | None = None) -> list[Change]:
         """Store a new result, or replace the one with its id. Computing is no step to undo."""
-        number = result.id or max(_fresh_id(), self.next_id("result"))
+        number = result.id or self.fresh_result_id()
         changes = [Change("result", number, None, replace(result, id=number))]
         if view:
             changes.append(Change("view", number, None, view._replace(id=number)))

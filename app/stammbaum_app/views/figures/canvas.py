@@ -37,6 +37,7 @@ _ARROWS = {
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     split_clicked = Signal(int)
+    contact_clicked = Signal(int)
     #: A split, or NO_SPLIT, and a language's place in the drawing, or None.
     hovered = Signal(int, object)
     composed = Signal()
@@ -55,6 +56,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setCentralItem(self.box)
         self.shown: Scene | None = None
         self.selected = self._hovered = NO_SPLIT
+        self._contact: int | None = None
         self._ink = paint.Ink(12, 1.0)
         self._marked: Collection[str] = ()
         self._colour = 0
@@ -77,7 +79,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         )
         self.drawing, self.selected, self._hovered = drawing, NO_SPLIT, NO_SPLIT
         self._ink = replace(self._ink, text_size=13 if len(drawing.languages) < 25 else 11)
-        self._lettering = paint.lettering(drawing.languages, self._ink.text_size)
+        self._lettering = paint.lettering(drawing.captions, self._ink.text_size)
         self.box.setMouseEnabled(x=drawing.directions is not None, y=True)
         self._compose() if same_kind and not self._is_home else self.go_home()
 
@@ -91,8 +93,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             # Marked languages have first claim to a name, once the keystrokes pause.
             self._settle.start(250)
 
-    def select(self, split: int) -> None:
-        self.selected = split
+    def select(self, split: int, contact: int | None = None) -> None:
+        self.selected, self._contact = split, contact
         self.viewport().update()
 
     def frame(self) -> Frame:
@@ -176,6 +178,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             dots=dots,
             marked=self._marked,
             mark=mark,
+            series=colours.series,
         )
 
     def _compose(self) -> None:
@@ -234,6 +237,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                     theme.tint(colours.series[1], strength),
                     width if len(lines) < 12 else 1.5,
                 )
+            if self._contact is not None:
+                chosen = scene.frame.place(
+                    scene.drawing.contacts[self._contact : self._contact + 1]
+                )
+                paint.stroke(painter, chosen, colours.series[1], 3)
             paint.paint_names(painter, scene, ink)
             painter.resetTransform()
             if scene.drawing.directions is None:
@@ -263,7 +271,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if (event.position() - self._press).manhattanLength() < 5:
-            self.split_clicked.emit(self._under(event)[0])
+            x, y = event.position().x(), event.position().y()
+            contact = self.shown.contact_at(x, y, _REACH) if self.shown else None
+            if contact is None:
+                self.split_clicked.emit(self._under(event)[0])
+            else:
+                self.contact_clicked.emit(contact)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSplitter
 from stammbaum.methods.pair import Pair, compare
 from stammbaum.methods.settings import DistanceSettings
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.run import Run
 from stammbaum_app.render import theme
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session
@@ -86,7 +87,8 @@ class DistancePage(ResultPage):
         self.words.horizontalHeader().setDefaultSectionSize(150)
         self.words.clicked.connect(self._reveal)
         self.words.activated.connect(self._reveal)
-        title = row(self.pair_summary, margins=(10, 8, 10, 0))
+        self._dates = label(role="muted", wrap=True)
+        title = column(self.pair_summary, self._dates, margins=(10, 8, 10, 0), spacing=0)
         self._panel = panel(column(title, self.words, 1, spacing=2), "sheet")
         self._panel.hide()
         both = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -99,9 +101,19 @@ class DistancePage(ResultPage):
 
     def show_result(self) -> None:
         super().show_result()
-        assert isinstance(self.result.value, DistanceMatrix)
+        matrix = self.result.value
+        assert isinstance(matrix, DistanceMatrix)
+
+        def ordered(run: Run) -> DistanceMatrix:
+            from stammbaum.phylo.joining import in_tree_order
+
+            return in_tree_order(matrix, run)
+
+        self.session.jobs.start(self.table, "", ordered, self._show_matrix)
+
+    def _show_matrix(self, matrix: DistanceMatrix) -> None:
         as_similarity = bool(self.result.facts.get("similarity"))
-        self.model.show(self.result.value, as_similarity)
+        self.model.show(matrix, as_similarity)
         self._header.fit(self.model.headings, 34 if as_similarity else 50)
         basis = self.result.facts.get("distance", "given")
         self._has_words = basis != "given"
@@ -135,7 +147,7 @@ class DistancePage(ResultPage):
             self._names = ()
             self._panel.hide()
             return
-        settings = DistanceSettings.model_validate(
+        settings = DistanceSettings.among(
             {**self.result.settings, "distance": self.result.facts["distance"]}
         )
         data = self.session.project.snapshot()
@@ -149,6 +161,7 @@ class DistancePage(ResultPage):
     def _show_pair(self, pair: Pair) -> None:
         self.pair.show(pair)
         self.pair_summary.setText(pair.summary)
+        self._dates.setText(pair.dated)
         self._panel.show()
 
     def _reveal(self, index: Any) -> None:

@@ -13,7 +13,7 @@ from stammbaum.phylo.linking import link_names
 from stammbaum_app.state.session import Highlight, Session
 from stammbaum_app.state.table_model import TableModel, plain_tip
 from stammbaum_app.state.witnesses import Testimony, testimonies
-from stammbaum_app.views.widgets import Line, Table, action, button, column, label, panel, row, tool
+from stammbaum_app.views.widgets import Line, Table, button, column, label, panel, row
 
 _SIDES = (
     ("For", "Found on one side only, in more than half of its languages"),
@@ -33,7 +33,6 @@ class EvidencePanel(QFrame):
         self._side: Sequence[str] = ()
         self._title, self._names = label(role="strong"), Line("muted")
         self._words = button("Their words", self._show_words, "small")
-        self.dismiss = action(self, "Clear the Selection", lambda: None, icon="close")
         self.models = [_TestimonyModel(["Meaning", "Set", "Here", "Rest"], self) for _ in _SIDES]
         self.tables = [
             Table(model, name, (80, 80, 58, 62), 24)
@@ -59,10 +58,8 @@ class EvidencePanel(QFrame):
             wrap=True,
         )
         self._nothing.hide()
-        heading = row(
-            self._title, self._names, 1, self._words, tool(self.dismiss), margins=(4, 0), spacing=10
-        )
-        self.setLayout(column(heading, self._lists, 1, self._nothing, 1, margins=(8, 6, 8, 0)))
+        heading = row(self._title, self._names, 1, self._words, margins=(4, 0), spacing=10)
+        self.setLayout(column(heading, self._lists, 1, self._nothing, 1, margins=(8, 4, 8, 0)))
 
     def show_split(
         self, side: Sequence[str], everyone: Sequence[str], length: str, settings: Mapping[str, Any]

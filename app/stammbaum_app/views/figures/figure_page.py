@@ -1,28 +1,26 @@
-"""A tree or network, with its tools and the evidence on the selected split."""
+"""A network or tree, with its tools and the evidence on the selected split."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QSpinBox, QSplitter, QToolTip, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QToolTip, QWidget
 
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
-from stammbaum.figures.layout import first_view, lay_out, shown_tree
+from stammbaum.figures.layout import Painter, first_view, lay_out
 from stammbaum.model.errors import counted, listing
 from stammbaum.model.language_facts import colour
 from stammbaum.model.result import Result, View
 from stammbaum.model.splits import SplitSystem
-from stammbaum.model.tree import Tree, TreeSample
+from stammbaum.model.tree import Tree
 from stammbaum.phonetics.segments import searchable
-from stammbaum.phylo.arrange import ladderise
 from stammbaum.phylo.bipartitions import regrouping
 from stammbaum.phylo.linking import link_names
-from stammbaum.project import edits
+from stammbaum.project import results
 from stammbaum.project.store import Change
 from stammbaum_app.render.export import PICTURES, export
 from stammbaum_app.state.analyses import Analyses
@@ -35,6 +33,7 @@ from stammbaum_app.views.figures.regrouped import Regrouped
 from stammbaum_app.views.figures.result_page import ResultPage
 from stammbaum_app.views.widgets import (
     Line,
+    action,
     column,
     label,
     panel,
@@ -46,12 +45,18 @@ from stammbaum_app.views.widgets import (
 
 
 class FigurePage(ResultPage):
+    formats: tuple[saving.Format, ...] = saving.NETWORK
+
     def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
         super().__init__(session, analyses, number)
-        is_tree = isinstance(self.result.value, Tree | TreeSample)
-        self.formats = saving.TREE if is_tree else saving.NETWORK
         self.canvas, self.evidence = Canvas(session.jobs), EvidencePanel(session)
-        self.evidence.hide()
+        self.details = QTabWidget(documentMode=True)
+        self.details.tabBar().setAccessibleName("Details")
+        self.details.addTab(self.evidence, "For and Against")
+        self.details.setCornerWidget(
+            tool(action(self, "Close the Details", self.close_details, icon="close"))
+        )
+        self.details.hide()
         self.side: tuple[str, ...] = ()
         self.marked: frozenset[str] = frozenset()
         self._links: dict[str, list[str]] = {}
@@ -69,34 +74,23 @@ class FigurePage(ResultPage):
         )
         add("Next Branch", partial(self._step, 1), "N")
         add("Previous Branch", partial(self._step, -1), "Shift+N")
-        self.unrooted = add("Draw Unrooted", self._toggle_unrooted, "U", icon="unrooted")
-        self.unrooted.setCheckable(True)
-        self.reroot = add("Root on the Selected Branch", self._reroot, "R", icon="root")
-        self.ladderise = add("Ladderise", self._ladderise, "L", icon="ladder")
-        tree_tools = (self.unrooted, self.reroot, self.ladderise)
-        for only_for_trees in tree_tools:
-            only_for_trees.setVisible(is_tree)
+        add("Clear the Selection", self.close_details, "Esc")
+        own = self.own_tools()
         self.canvas.addAction(self.export)
         self.regrouped = Regrouped()
         self.regrouped.chosen.connect(self._show_group)
         self.setFocusProxy(self.canvas)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        tools = [
-            *map(tool, (*zooms, *tree_tools * is_tree)),
-            *self._sample_chooser(),
-            None,
-            self.freshness,
-        ]
+        tools = [*map(tool, zooms), *own, None, self.freshness]
         bar = row(self.search, 2, *tools, *self.common_tools(), margins=(8, 5), spacing=2)
         captions = row(self._caption, 1, self._crowding, margins=(10, 0), spacing=10)
         self._parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._parts.addWidget(panel(column(self.canvas, 1, captions, self.footer(), spacing=0)))
-        self._parts.addWidget(self.evidence)
+        self._parts.addWidget(self.details)
         self._parts.setStretchFactor(0, 1)
-        self._parts.setSizes([500, 200])
+        self._parts.setSizes([480, 230])
         self.setLayout(column(bar, self.notice, self.regrouped, self._parts, 1, spacing=0))
         self.canvas.split_clicked.connect(self.select_split)
-        self.evidence.dismiss.triggered.connect(lambda: self.select_split(NO_SPLIT))
         self.canvas.hovered.connect(self._describe)
         self.canvas.composed.connect(self._count_unnamed)
         session.highlighted.connect(self._follow_highlight)
@@ -106,24 +100,20 @@ class FigurePage(ResultPage):
     def view(self) -> View:
         return self.session.project.tables["view"].get(self.number) or first_view(self.result)
 
-    def _sample_chooser(self) -> list[QWidget]:
-        if not isinstance(self.result.value, TreeSample):
-            return []
-        count = len(self.result.value.trees)
-        box = QSpinBox(minimum=1, maximum=count, prefix="Tree ", suffix=f" of {count}")
-        box.setAccessibleName("Tree of the sample")
-        box.setKeyboardTracking(False)
-        box.setValue(self.view.tree + 1)
-        box.valueChanged.connect(
-            lambda n: self._set_view("Show another tree", self.view._replace(tree=n - 1))
-        )
-        return [box]
+    def own_tools(self) -> list[QWidget]:
+        return []
+
+    def painter(self) -> Painter | None:
+        return None
 
     def show_result(self) -> None:
         super().show_result()
-        result, view = self.result, self.view
-        self.unrooted.setChecked(view.unrooted)
-        self.session.jobs.start(self, "", lambda _: lay_out(result, view), self._show_drawing)
+        work = partial(lay_out, self.result, self.view, self.painter())
+        self.session.jobs.start(self, "", lambda _: work(), self.show_drawing)
+
+    def close_details(self) -> None:
+        self.select_split(NO_SPLIT)
+        self.details.hide()
 
     def follow(self, changes: list[Change]) -> None:
         if any(change.table == "view" and change.id == self.number for change in changes):
@@ -131,7 +121,7 @@ class FigurePage(ResultPage):
         elif touches(changes, "language"):
             self._link()
         if self.side and not self.result.inputs and touches(changes, "word", "matrix", "character"):
-            self._show_evidence()
+            self.show_evidence()
 
     def compare_with(self, earlier: Result) -> None:
         before, after = earlier.value, self.result.value
@@ -156,11 +146,11 @@ class FigurePage(ResultPage):
             self.select_split(order[(now + step) % len(order)])
             self.canvas.bring_into_view(drawing.languages.index(self.side[0]))
 
-    def _show_drawing(self, drawing: Drawing) -> None:
+    def show_drawing(self, drawing: Drawing) -> None:
         self.canvas.show_drawing(drawing)
         self.canvas.select(drawing.split_of(frozenset(self.side)))
         self._link()
-        self._show_evidence()
+        self.show_evidence()
 
     def _link(self) -> None:
         if drawing := self.canvas.drawing:
@@ -187,9 +177,9 @@ class FigurePage(ResultPage):
         marked = (
             name for name, found in self._links.items() if not highlight.languages.isdisjoint(found)
         )
-        self._mark(highlight._replace(languages=frozenset(marked)))
+        self.mark(highlight._replace(languages=frozenset(marked)))
 
-    def _mark(self, highlight: Highlight) -> None:
+    def mark(self, highlight: Highlight) -> None:
         self.marked = highlight.languages
         self.canvas.decorate(self.marked, highlight.colour, self._dots)
         note = self.canvas.drawing.note if self.canvas.drawing else ""
@@ -209,13 +199,13 @@ class FigurePage(ResultPage):
         self.side = side or (drawing.side(split) if drawing and split != NO_SPLIT else ())
         self.canvas.select(split)
         self.session.set_highlight(Highlight())
-        self._mark(Highlight(frozenset(self.side), 1, "One side of the selected split"))
-        self._show_evidence()
+        self.mark(Highlight(frozenset(self.side), 1, "One side of the selected split"))
+        self.show_evidence()
 
-    def _show_evidence(self) -> None:
+    def show_evidence(self) -> None:
         drawing, split = self.canvas.drawing, self.canvas.selected
-        self.reroot.setEnabled(split != NO_SPLIT)
-        self.evidence.setVisible(bool(self.side))
+        if self.side or not self.details.currentIndex():
+            self.details.setVisible(bool(self.side))
         if drawing and self.side:
             side = [name for name in self.side if name in self._links]
             length = ", no longer a group" if split == NO_SPLIT else self._length(drawing, split)
@@ -248,7 +238,7 @@ class FigurePage(ResultPage):
         found = [
             place for place, name in enumerate(drawing.languages) if wanted in searchable(name)
         ]
-        self._mark(
+        self.mark(
             Highlight(
                 frozenset(drawing.languages[place] for place in found), 1, f"{len(found)} found"
             )
@@ -263,36 +253,14 @@ class FigurePage(ResultPage):
         if self.canvas.drawing and (split := self.canvas.drawing.split_of(self.marked)) != NO_SPLIT:
             self.select_split(split)
 
-    def _set_view(self, name: str, view: View) -> None:
-        self.session.edit(edits.set_view, self.session.project, name, view._replace(id=self.number))
-
-    def _tree(self, view: View) -> Tree:
-        assert isinstance(self.result.value, Tree | TreeSample)
-        return shown_tree(self.result.value, view)
-
-    def _toggle_unrooted(self) -> None:
-        self._set_view("Change the layout", self.view._replace(unrooted=not self.view.unrooted))
-
-    def _reroot(self) -> None:
-        view = self.view._replace(outgroup=self.side, order=(), unrooted=False)
-        self._set_view("Reroot the tree", view._replace(order=self._tree(view).languages))
-
-    def _ladderise(self) -> None:
-        """Small groups first or, if they already are, last."""
-        tree = self._tree(self.view)
-        order = ladderise(tree).languages
-        order = ladderise(tree, small_first=False).languages if order == tree.languages else order
-        self._set_view("Ladderise the tree", self.view._replace(order=order))
+    def set_view(self, name: str, view: View) -> None:
+        self.session.edit(
+            results.set_view, self.session.project, name, view._replace(id=self.number)
+        )
 
     def export_to(self, path: Path, chosen: saving.Format | None = None) -> None:
-        result, view = self.result, self.view
         if path.suffix.lower() in PICTURES:
-            saving.in_background(self.session, path, lambda _: export(lay_out(result, view), path))
-        elif (
-            isinstance(result.value, Tree)
-            and view.outgroup != first_view(result).outgroup
-            and view.outgroup
-        ):
-            saving.export(self.session, replace(result, value=self._tree(view)), path, chosen)
+            work = partial(lay_out, self.result, self.view, self.painter())
+            saving.in_background(self.session, path, lambda _: export(work(), path))
         else:
             super().export_to(path, chosen)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QTabWidget
 
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.result import Result
-from stammbaum.project import edits
+from stammbaum.model.tree import Tree, TreeSample
+from stammbaum.project import results
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
@@ -22,8 +23,9 @@ def _page_for(result: Result) -> type[ResultPage]:
         return DistancePage if isinstance(result.value, DistanceMatrix) else ReviewPage
     # pyqtgraph is slow to load, and only figures need it.
     from stammbaum_app.views.figures.figure_page import FigurePage
+    from stammbaum_app.views.figures.tree_page import TreePage
 
-    return FigurePage
+    return TreePage if isinstance(result.value, Tree | TreeSample) else FigurePage
 
 
 class ResultsTabs(QTabWidget):
@@ -50,15 +52,15 @@ class ResultsTabs(QTabWidget):
             self.match_project()
 
     def match_project(self) -> None:
-        results = self._session.project.tables["result"]
-        for number in self.pages.keys() - results.keys():
+        stored = self._session.project.tables["result"]
+        for number in self.pages.keys() - stored.keys():
             page = self.pages.pop(number)
-            for part in (page, *page.findChildren(QWidget)):
+            for part in (page, *page.findChildren(QObject)):
                 self._session.jobs.cancel(part)
             self.removeTab(self.indexOf(page))
             page.deleteLater()
-        for number in [number for number in results if number not in self.pages]:
-            self.pages[number] = _page_for(results[number])(self._session, self._analyses, number)
+        for number in [number for number in stored if number not in self.pages]:
+            self.pages[number] = _page_for(stored[number])(self._session, self._analyses, number)
             titles = [page.result.title for page in self.pages.values()]
             count = titles.count(titles[-1])
             self.addTab(self.pages[number], no_mnemonic(titles[-1]) + f" {count}" * (count > 1))
@@ -78,5 +80,5 @@ class ResultsTabs(QTabWidget):
     def _remove(self, place: int) -> None:
         page = self.widget(place)
         assert isinstance(page, ResultPage)
-        if self._session.edit(edits.remove_result, self._session.project, page.number):
+        if self._session.edit(results.remove, self._session.project, page.number):
             self._session.said.emit("The result is removed. Undo brings it back.")

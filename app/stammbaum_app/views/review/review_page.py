@@ -21,7 +21,7 @@ from stammbaum.model.errors import counted
 from stammbaum.model.result import View
 from stammbaum.model.run import Run
 from stammbaum.model.suggestions import Suggestions
-from stammbaum.project import edits, reviewing
+from stammbaum.project import results, reviewing
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session, touches
@@ -105,17 +105,18 @@ class ReviewPage(ResultPage):
     def __init__(self, session: Session, analyses: Analyses, number: int) -> None:
         super().__init__(session, analyses, number)
         self.queue = _QueueModel(session)
-        self.detail = Detail(session, scored=self.result.method != COLLEAGUE)
+        self.detail = Detail(session, scored=self.result.method not in (COLLEAGUE, "loans"))
         self._deferred: dict[str, int] = {}
         self._is_colleague = self.result.method == COLLEAGUE
+        self._is_scored = len(self.layer.words) > 0 and not self._is_colleague
         self._ranks: dict[str, int] = {}
         self.order = QComboBox()
         self.order.setAccessibleName("Order of the queue")
-        first = "By concept" if self._is_colleague else "Most uncertain first"
+        first = "Most uncertain first" if self._is_scored else "By concept"
         self.order.addItems([first, "By effect on the tree", "By other layers’ support"])
         self.order.activated.connect(self._rank)
         self.table = Table(self.queue, "Review queue", (130, 110, 60), 26)
-        self.table.setColumnHidden(2, self._is_colleague)
+        self.table.setColumnHidden(2, not self._is_scored)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         decisions = [
@@ -141,7 +142,7 @@ class ReviewPage(ResultPage):
             for name, key in (("tree", "nj"), ("network", "neighbornet"))
         }
         tools = [*map(tool, self.figures.values()), *self.common_tools()]
-        cut = (None,) if self._is_colleague else (label(" Threshold"), self.slider, 1)
+        cut = (None,) if not self._is_scored else (label(" Threshold"), self.slider, 1)
         bar = row(
             self.order,
             *cut,
@@ -216,7 +217,7 @@ class ReviewPage(ResultPage):
         place = max(self.table.currentIndex().row(), 0)
         items = self.session.suggestions.everything()
         deferred = self._deferred
-        items.sort(key=lambda item: 0 if self._is_colleague else item.margin)
+        items.sort(key=lambda item: item.margin if self._is_scored else 0)
         if deferred or self._ranks:
             items.sort(
                 key=lambda i: (deferred.get(i.signature, 0), self._ranks.get(i.signature, 0))
@@ -247,6 +248,8 @@ class ReviewPage(ResultPage):
                 self.counts, "", lambda _: sentence(concord(ours, layer)), self.counts.setText
             )
             return
+        if not self._is_scored:
+            return
         text = f"{threshold:.2f} gives {counted(int(self.layer.labels(threshold)[-1]) + 1, 'set')}"
         found = (
             None
@@ -267,7 +270,7 @@ class ReviewPage(ResultPage):
         if self.slider.isSliderDown():
             return self._rest.start()
         view = View(self.number, threshold=self.slider.value() / _STEPS)
-        self.session.edit(edits.set_view, self.session.project, "Change the threshold", view)
+        self.session.edit(results.set_view, self.session.project, "Change the threshold", view)
         return None
 
     def _show_item(self) -> None:

@@ -1,0 +1,74 @@
+"""What a rectangular tree shows besides branches. Line `i` is the branch above node `i + 1`."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from stammbaum.figures.drawing import Drawing
+from stammbaum.model import node_notes
+from stammbaum.model.tree import Tree
+
+
+def with_ages(drawing: Drawing, tree: Tree) -> Drawing:
+    """A time axis and intervals, if the root has one."""
+    if not tree.has_lengths or not node_notes.age_range(tree.annotations[0]):
+        return drawing
+    depths = tree.depths()
+    ages = (
+        node_notes.numbers(node_notes.parse(tree.annotations[n]).get(node_notes.HEIGHT, ""))
+        for n in tree.leaves
+    )
+    present = float(
+        max(depths[leaf] + sum(age[:1]) for leaf, age in zip(tree.leaves, ages, strict=True))
+    )
+    first_join = drawing.lines[len(depths) - 1]
+    heights = np.append(first_join[1::2].mean(), drawing.lines[: len(depths) - 1, 1])
+    bars = [
+        (present - span[1], y, present - span[0], y)
+        for node, (note, y) in enumerate(zip(tree.annotations, heights, strict=True))
+        if (span := node_notes.age_range(note)) and span[1] - span[0] > 1e-6 * present
+    ]
+    return replace(drawing, present=present, bars=np.array(bars).reshape(-1, 4))
+
+
+def with_contacts(drawing: Drawing, tree: Tree) -> Drawing:
+    ends: dict[float, list[float]] = defaultdict(list)
+    for node, note in enumerate(tree.annotations[1:]):
+        edges = (
+            node_notes.numbers(node_notes.parse(note).get(node_notes.CONTACT, "")) if note else []
+        )
+        left, y, right, _ = drawing.lines[node]
+        for place, edge in enumerate(edges, 1):
+            ends[edge] += [left + (right - left) * place / (len(edges) + 1), y]
+    lines = [ends[edge] for edge in sorted(ends) if len(ends[edge]) == 4]
+    if not lines:
+        return drawing
+    return replace(
+        drawing, contacts=np.array(lines), note="Click a dashed edge to see what crosses it."
+    )
+
+
+def with_states(drawing: Drawing, tree: Tree, states: list[str]) -> Drawing:
+    """States that two languages share get a colour. Every change is also named."""
+    plain = [state.removesuffix("?") for state in states]
+    shared = [
+        s for s, count in Counter(plain[n] for n in tree.leaves).most_common() if s and count > 1
+    ]
+    tone = np.array([shared.index(state) if state in shared else -1 for state in plain])
+    forks = set(tree.parent.tolist())
+    remarks = {
+        node - 1: states[node][:24]
+        for node, above in enumerate(tree.parent.tolist())
+        if node and node in forks and plain[node] != plain[above]
+    }
+    return replace(
+        drawing,
+        tones=tone[drawing.line_split + 1],
+        remarks=remarks,
+        suffixes={tree.labels[leaf]: f"  {states[leaf][:24] or '?'}" for leaf in tree.leaves},
+        note=f"The root has {states[0]}. A question mark means that another state would do as "
+        "well.",
+    )
