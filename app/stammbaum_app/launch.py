@@ -59,6 +59,7 @@ def _add_draw(commands: Commands) -> None:
     parser.add_argument(
         "--result", type=int, metavar="N", help="which of a project's results, as info numbers them"
     )
+    parser.add_argument("--overlay", action="store_true", help="also draw the sampled trees")
     parser.add_argument("--unrooted", action="store_true", help="draw a tree without a root")
     parser.add_argument(
         "--outgroup", nargs="+", metavar="LANGUAGE", help="root the tree beside these"
@@ -81,7 +82,12 @@ def _draw(arguments: argparse.Namespace) -> None:
     check_output(data, Path(arguments.out), replace=False)
     with concerning(arguments.file[-1]):
         result, view = chosen_figure(
-            data, arguments.result, arguments.unrooted, arguments.outgroup, arguments.root
+            data,
+            arguments.result,
+            arguments.unrooted,
+            arguments.outgroup,
+            arguments.root,
+            arguments.overlay,
         )
         painter = None
         if arguments.character:

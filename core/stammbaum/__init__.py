@@ -7,6 +7,7 @@ from stammbaum.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from stammbaum.api import (
+        beast,
         check,
         coded,
         cognates,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
         edit,
         example,
         fit,
+        group,
         impact,
         import_into,
         info,
@@ -29,12 +31,15 @@ if TYPE_CHECKING:
         search,
         sets,
         tree,
+        weigh,
+        write_samples,
     )
 
 __all__ = [
     "Ambiguous",
     "StammbaumError",
     "__version__",
+    "beast",
     "check",
     "coded",
     "cognates",
@@ -46,6 +51,7 @@ __all__ = [
     "edit",
     "example",
     "fit",
+    "group",
     "impact",
     "import_into",
     "info",
@@ -57,6 +63,8 @@ __all__ = [
     "search",
     "sets",
     "tree",
+    "weigh",
+    "write_samples",
 ]
 
 

@@ -132,6 +132,31 @@ def trees(folder):
     )
 
 
+def likelihood(folder):
+    for name in ("ie42", "pn67", "iecor160"):
+        source = DATA / f"reference/{name}.nex"
+        arguments = ("--method", "ml", "--ascertainment", "none", "--threads", 1)
+        figure = command(
+            *PROGRAM, "tree", source, *arguments, "-o", folder / f"{name}.stammbaum", repeats=1
+        )
+        score = stammbaum_facts(folder / f"{name}.stammbaum")["score"]
+        report(f"Maximum likelihood, {name}.nex", f"{figure}, {score:.2f}")
+        arguments = f"-st BIN -m GTR2+FO+G4 -nt 1 -seed 1 -pre {folder / name}".split()
+        figure = command("iqtree2", "-s", source, *arguments, repeats=1)
+        score = (folder / f"{name}.log").read_text().rpartition("BEST SCORE FOUND :")[2].split()[0]
+        report("  IQ-TREE", f"{figure}, {score}")
+
+
+def stammbaum_facts(project):
+    import stammbaum
+
+    return stammbaum.read(project).results[-1].facts
+
+
+def bayes(folder):
+    subprocess.run([sys.executable, HERE / "bayes.py", folder], check=True)
+
+
 def cognates(folder):
     import stammbaum
 
@@ -183,5 +208,13 @@ if __name__ == "__main__":
             "Compiling the kernels, once",
             command(*PROGRAM, "--compile-kernels", repeats=1),
         )
-        for name in sys.argv[1:] or ("networks", "trees", "cognates", "reading", "window"):
+        for name in sys.argv[1:] or (
+            "networks",
+            "trees",
+            "likelihood",
+            "bayes",
+            "cognates",
+            "reading",
+            "window",
+        ):
             globals()[name](Path(scratch))

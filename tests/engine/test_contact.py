@@ -89,7 +89,7 @@ LOANS = [
 def test_an_edge_lists_what_crosses_it_and_obeys_dates_and_exclusions():
     (edge,) = contact(LOANS).facts["contacts"]
     assert sorted(edge["between"]) == [("B",), ("H",)]
-    assert [c["character"] for c in edge["characters"]] == ["c0", "c1", "c2"]
+    assert [c["character"] for c in edge["characters"]] == ["c0", "c2"]
     for settings in ({"forbid": ["G,H|A,B"]}, {"calibrate": ["G,H=100", "B=500"]}):
         assert all(
             sorted(e["between"]) != [("B",), ("H",)]

@@ -64,6 +64,12 @@ def paint_lines(painter: QPainter, scene: Scene, ink: Ink) -> None:
         stroke(painter, np.array(leaders), ink.faint, 0.7 * ink.line_width, (1, 3))
     crowded = len(scene.lines) > 3 * len(scene.tips) + 400
     drawing, size = scene.drawing, 0.78 * ink.text_size
+    stroke(
+        painter,
+        scene.frame.place(drawing.overlay),
+        tint(ink.series[0], 0.08),
+        min(ink.line_width, 1),
+    )
     bar = min(0.4 * ink.text_size, 0.6 * scene.frame.scale[1])
     for left, y, right, _ in scene.frame.place(drawing.bars).tolist():
         painter.fillRect(QRectF(left, y - bar / 2, right - left, bar), tint(ink.series[0], 0.3))
@@ -111,6 +117,9 @@ def paint_names(painter: QPainter, scene: Scene, ink: Ink) -> None:
 
 
 def paint_scale(painter: QPainter, scene: Scene, ink: Ink) -> None:
+    if stamp := scene.drawing.stamp:
+        painter.setPen(QColor(ink.mark))
+        _write(painter, stamp, 2, scene.frame.size[1] - 2.4 * scene.lettering.height, ink.text_size)
     if scene.drawing.present is not None:
         _paint_time_axis(painter, scene, ink)
     elif scene.drawing.to_scale:

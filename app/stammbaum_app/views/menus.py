@@ -165,6 +165,7 @@ class Menus(QObject):
             for method in (method for method in METHODS.values() if method.command == name):
                 form = partial(lambda method, w: SettingsForm(w, w.analyses, method).open(), method)
                 self._methods[self._add_for_project(methods, f"{method.title}…", form)] = method
+        self._add_for_project(menu, "&Resume the Bayesian Run", lambda w: w.monitors.resume())
         menu.addSeparator()
         similarity = METHODS["similarity"]
         run = partial(Workspace.run_default, method=similarity)

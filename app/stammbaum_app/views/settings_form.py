@@ -26,7 +26,17 @@ from stammbaum.model.run import DEFAULT_SEED
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.views.widgets import column, label, panel
 
-_PAGES = ("Method", "Dates", "Priors", "Run", "Support and Root", "Words", "Characters")
+_PAGES = (
+    "Method",
+    "Dates",
+    "Priors",
+    "Parameters",
+    "Run",
+    "Support and Root",
+    "Words",
+    "Characters",
+)
+_HELP = 520
 
 
 def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
@@ -82,16 +92,15 @@ class SettingsForm(QDialog):
             page = forms[method.settings.page_of(name)]
             page.addRow(f"{field.title}", self.editors[name])
             help_text = label(field.description or "", "muted", wrap=True)
-            help_text.setFixedWidth(420)
-            help_text.setFixedHeight(help_text.heightForWidth(420) + 8)
+            help_text.setFixedWidth(_HELP)
+            help_text.setFixedHeight(help_text.heightForWidth(_HELP) + 8)
             help_text.setAlignment(Qt.AlignmentFlag.AlignTop)
             page.addRow("", help_text)
         seeds = QSpinBox(minimum=0, maximum=2**31 - 1)
         seeds.setValue(DEFAULT_SEED if seed is None else min(seed, seeds.maximum()))
         if not method.quick or "bootstrap" in fields:
-            forms[
-                method.settings.page_of("bootstrap") if "bootstrap" in fields else "Method"
-            ].addRow("Seed", seeds)
+            chance = next((name for name in ("bootstrap", "runs", "beam") if name in fields), "")
+            forms[method.settings.page_of(chance) if chance else "Method"].addRow("Seed", seeds)
         seeds.setAccessibleName("Seed")
         pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
         pages.tabBar().setAccessibleName("Groups of settings")

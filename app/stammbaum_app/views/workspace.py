@@ -36,6 +36,7 @@ from stammbaum_app.views.coding.sets_page import SetsPage
 from stammbaum_app.views.coding.word_table import WordTable
 from stammbaum_app.views.figure_dock import FigureDock
 from stammbaum_app.views.figures.results_tabs import ResultsTabs
+from stammbaum_app.views.monitors import Monitors
 from stammbaum_app.views.review.impact_view import ImpactView
 from stammbaum_app.views.widgets import action, button, column, label, panel, row
 
@@ -91,6 +92,7 @@ class Workspace(QMainWindow):
         self.tabs.tabBar().setAccessibleName("Views")
         self.setCentralWidget(self.tabs)
 
+        self.monitors = Monitors(self, session, self.analyses)
         self.results = ResultsTabs(session, self.analyses)
         self.dock = FigureDock(self, self.results)
 

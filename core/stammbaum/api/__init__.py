@@ -11,9 +11,11 @@ from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
 from stammbaum.api.looking import correspondences, search, sets
 from stammbaum.api.reconciling import impact, reconcile
-from stammbaum.api.trees import compare, fit
+from stammbaum.api.stochastic import beast, group, write_samples
+from stammbaum.api.trees import compare, fit, weigh
 
 __all__ = [
+    "beast",
     "check",
     "coded",
     "cognates",
@@ -25,6 +27,7 @@ __all__ = [
     "edit",
     "example",
     "fit",
+    "group",
     "impact",
     "import_into",
     "info",
@@ -36,4 +39,6 @@ __all__ = [
     "search",
     "sets",
     "tree",
+    "weigh",
+    "write_samples",
 ]

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from stammbaum.api.coding import coded
 from stammbaum.api.files import Input, Options, PathLike, check_output, convert, read
+from stammbaum.api.stochastic import write_samples
 from stammbaum.methods import COMMANDS, find
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, concerning
@@ -35,6 +36,7 @@ def command(name: str) -> Command:
         method: str | None = None,
         *,
         out: PathLike | None = None,
+        samples: PathLike | None = None,
         program: str | None = None,
         replace: bool = False,
         seed: int = DEFAULT_SEED,
@@ -50,6 +52,10 @@ def command(name: str) -> Command:
         data = read(source, reading, run=run)
         if out is not None:
             check_output(data, Path(out), replace)
+        if samples is not None and (chosen.name != "bayes" or not Path(samples).parent.is_dir()):
+            raise StammbaumError(
+                "Samples come from the method ‘bayes’, and go to a folder that exists."
+            )
         with concerning(data.files[-1].name if data.files else ""):
             result = chosen(data, settings, run)
         if out is not None:
@@ -60,6 +66,8 @@ def command(name: str) -> Command:
                 replace=replace,
                 run=run,
             )
+        if samples is not None:
+            write_samples(replaced(data, results=(result,)), samples, run=run)
         return result
 
     compute.__name__ = compute.__qualname__ = name

@@ -12,6 +12,7 @@ from typing import Literal
 from stammbaum.api.files import Input, PathLike, check_output, read
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError
+from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result, View
 from stammbaum.model.run import Run
 from stammbaum.model.splits import SplitSystem
@@ -24,6 +25,7 @@ def chosen_figure(
     unrooted: bool,
     outgroup: list[str] | None,
     root: str | None = None,
+    overlay: bool = False,
 ) -> tuple[Result, View]:
     """Result `number`, counting from 1, or else the newest that can be drawn."""
     from stammbaum.figures.layout import first_view
@@ -46,7 +48,11 @@ def chosen_figure(
         view = view._replace(
             outgroup=tuple(outgroup or ()), root="" if outgroup else root or "", order=()
         )
-    return result, view._replace(unrooted=unrooted or view.unrooted)
+    if overlay and not isinstance(result.value, Posterior):
+        raise StammbaumError("An overlay needs a Bayesian result, or a project that has one.")
+    return result, view._replace(
+        unrooted=unrooted or view.unrooted, overlay=overlay or view.overlay
+    )
 
 
 def draw(
@@ -58,11 +64,12 @@ def draw(
     outgroup: list[str] | None = None,
     root: Literal["midpoint", "mad"] | None = None,
     character: str | None = None,
+    overlay: bool = False,
 ) -> None:
     """Draw a tree or network as SVG, PDF or PNG, with the states of a `character` if given."""
     data = read(source)
     check_output(data, Path(out), replace=False)
-    figure, view = chosen_figure(data, result, unrooted, outgroup, root)
+    figure, view = chosen_figure(data, result, unrooted, outgroup, root, overlay)
     alone = replace(
         data if character else Dataset(),
         results=(replace(figure, id=1, inputs={}),),

@@ -42,6 +42,6 @@ def warm_up(run: Run, *, everything: bool) -> None:
     find_patterns(data.wordlist, run)
     for method in sorted(METHODS.values(), key=lambda m: (not m.quick, m.command == "distances")):
         if (method.quick or everything) and method.accepts(data):
-            method(data, {}, run)
+            method(data, {"sweeps": 20, "clock": "strict"} if method.name == "bayes" else {}, run)
     if everything:
         COMPILED.touch()

@@ -9,6 +9,7 @@ from stammbaum.api.files import Input, Options, read
 from stammbaum.api.looking import about_word
 from stammbaum.figures.layout import shown_tree
 from stammbaum.methods.settings import CharacterSettings
+from stammbaum.methods.stochastic import ModelSettings
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, concerning
 from stammbaum.model.result import Result, View
@@ -48,10 +49,14 @@ def fit(
     tree: Input | None = None,
     *,
     character: str | None = None,
+    model: str | None = None,
     reading: Options = None,
     **settings: Any,
 ) -> dict[str, Any]:
-    """Score a tree, by default the source's newest, and list the changes on its branches."""
+    """Score a tree, by default the source's newest, and list the changes on its branches.
+
+    With a `model`, or on a likelihood tree, a `character` also gets probabilities for its states.
+    """
     from stammbaum.methods.fit import Fit
 
     data, run = read(source, reading), Run()
@@ -59,10 +64,17 @@ def fit(
     result, value = _newest(holder)
     shown = shown_tree(value, holder.views.get(result.id) or View())
     CharacterSettings.checked(settings, "Fit")
+    ModelSettings.checked({"model": model or "auto"}, "Fit")
     with concerning(data.files[-1].name if data.files else ""):
         found = Fit(data, shown, {**result.settings, **settings}, run)
     history, words = found.history, data.wordlist.words
     states = found.painted(found.place(character)) if character else None
+    chances = None
+    if character and (model or "model" in result.settings):
+        from stammbaum.methods.likelihood import ancestral
+
+        chosen = {**result.settings, **settings, **({"model": model} if model else {})}
+        chances = ancestral(data, shown, chosen, character, run.quiet())
     return {
         **run.facts,
         "summary": found.summary,
@@ -76,6 +88,7 @@ def fit(
             {
                 "languages": shown.languages[slice(*shown.spans[node])],
                 **({"state": states[node]} if states else {}),
+                **({"probabilities": chances[node]} if chances else {}),
                 "changes": [
                     change
                     | {"words": [about_word(data.wordlist, words[w]) for w in change["words"]]}
@@ -85,3 +98,28 @@ def fit(
             for node in range(len(shown.parent))
         ],
     }
+
+
+def weigh(
+    source: Input,
+    tree: Input,
+    reference: Input,
+    *,
+    reading: Options = None,
+    run: Run | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """By how much each meaning's log-likelihood prefers `tree` to `reference`."""
+    from stammbaum.methods.likelihood import weighed
+
+    ModelSettings.checked(settings, "Weigh")
+    (result, ours), theirs = _newest(read(tree)), _newest(read(reference))[1]
+    if not (isinstance(ours, Tree) and isinstance(theirs, Tree)):
+        raise StammbaumError("Meanings can be weighed only between two single trees.")
+    return weighed(
+        read(source, reading),
+        ours,
+        named_like(theirs, ours.languages),
+        {**result.settings, **settings},
+        run or Run(),
+    )

@@ -73,6 +73,13 @@ def add_all(commands: Commands) -> None:
         parser.add_argument(
             "-o", "--out", help="the file to write; otherwise the result is printed"
         )
+        parser.set_defaults(samples=None)
+        if name == "tree":
+            parser.add_argument(
+                "--samples",
+                metavar="PREFIX",
+                help="with bayes, also write PREFIX.N.log and PREFIX.N.trees for each run",
+            )
         _add_writing(parser)
         parser.add_argument("--seed", type=int, default=DEFAULT_SEED, metavar="N")
         parser.add_argument("--threads", type=int, metavar="N")
@@ -159,7 +166,9 @@ def _score(arguments: argparse.Namespace) -> None:
 
 
 def _compute(name: str, settings: list[str], arguments: argparse.Namespace) -> None:
-    options = given(arguments, ["out", "program", "replace", "seed", "threads", *settings])
+    options = given(
+        arguments, ["out", "samples", "program", "replace", "seed", "threads", *settings]
+    )
     data, extension = read(arguments), COMMANDS[name].extension
     result = command(name)(data, arguments.method, on_progress=progress, **options)
     extension = ".tsv" if result.facts.get("similarity") else extension

@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from stammbaum.cli import commands, trees, workbench
+from stammbaum.cli import commands, stochastic, trees, workbench
 from stammbaum.cli.common import Commands, say
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.version import VERSION
@@ -27,6 +27,7 @@ def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, Comma
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     commands.add_all(subparsers)
     trees.add_all(subparsers)
+    stochastic.add_all(subparsers)
     workbench.add_all(subparsers)
     if more_commands:
         more_commands(subparsers)

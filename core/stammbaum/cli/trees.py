@@ -8,6 +8,7 @@ from stammbaum import api
 from stammbaum.cli.common import Commands, add_command, add_common, print_json, read, say
 from stammbaum.cli.options import add_fields, given
 from stammbaum.methods.settings import CharacterSettings
+from stammbaum.methods.stochastic import ModelSettings
 from stammbaum.model.errors import listing
 
 
@@ -23,6 +24,7 @@ def add_all(commands: Commands) -> None:
     parser = add_command(commands, "fit", "score a tree on the characters; give both as FILE", _fit)
     parser.add_argument("--changes", action="store_true", help="also list those on each branch")
     parser.add_argument("--character", metavar="NAME", help="also give its ancestral states")
+    add_fields(parser, {"model": ModelSettings.model_fields["model"]})
     add_fields(parser.add_argument_group("settings"), CharacterSettings.model_fields)
 
 
@@ -41,13 +43,14 @@ def _compare(arguments: argparse.Namespace) -> None:
 
 
 def _fit(arguments: argparse.Namespace) -> None:
-    settings = given(arguments, CharacterSettings.model_fields)
+    settings = given(arguments, ["model", *CharacterSettings.model_fields])
     facts = api.fit(read(arguments), character=arguments.character, **settings)
     if arguments.json:
         return print_json(facts)
     print(facts["summary"], f"Incompatible: {', '.join(facts['incompatible']) or 'none'}", sep="\n")
     for branch in facts["branches"] if arguments.changes or arguments.character else ():
-        print(listing(branch["languages"]), branch.get("state", ""), sep="\t")
+        chances = [f"{s} {p:.1%}" for s, p in branch.get("probabilities", {}).items() if p >= 0.01]
+        print(listing(branch["languages"]), ", ".join(chances) or branch.get("state", ""), sep="\t")
         for change in branch["changes"] * arguments.changes:
             print(
                 f"\t{change['character']}: {change['from']} > {change['to']}"

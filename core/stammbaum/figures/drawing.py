@@ -36,6 +36,9 @@ class Drawing(ReadOnlyArrays):
     #: Contact edges, and the 95% intervals of ages, as lines.
     contacts: Floats = field(default_factory=lambda: np.empty((0, 4)))
     bars: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    #: The branches of sampled trees, and a warning that is part of the picture.
+    overlay: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    stamp: str = ""
     #: The x of the present, in a tree whose lengths are times.
     present: float | None = None
     #: For each line, its place in the series of colours, or -1. Empty if nothing is painted.
@@ -66,5 +69,7 @@ class Drawing(ReadOnlyArrays):
         return int(found[0]) if found and 0 < marked[-1] < len(self.languages) else NO_SPLIT
 
     def bounds(self) -> tuple[float, float, float, float]:
-        points = np.vstack([self.tips, self.outline.reshape(-1, 2), self.bars.reshape(-1, 2)])
+        points = np.vstack(
+            [self.tips, *(a.reshape(-1, 2) for a in (self.outline, self.bars, self.overlay))]
+        )
         return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())

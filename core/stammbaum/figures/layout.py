@@ -10,8 +10,10 @@ import numpy as np
 from stammbaum.figures import tree_marks
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
 from stammbaum.figures.equal_angle import equal_angle
+from stammbaum.model import node_notes
 from stammbaum.model.arrays import Ints
 from stammbaum.model.errors import StammbaumError, counted
+from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import IMPORTED, Result, View
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
@@ -19,6 +21,8 @@ from stammbaum.phylo import arrange
 
 #: Gives a name for the state of each node.
 Painter = Callable[[Tree], list[str]]
+# Branches in an overlay, beyond which painting it would be slow.
+_OVERLAID = 8000
 
 
 def first_view(result: Result) -> View:
@@ -57,10 +61,22 @@ def lay_out(result: Result, view: View, painter: Painter | None = None) -> Drawi
     drawing = _unrooted(tree) if view.unrooted else _rectangular(tree)
     unrooted = not (value.rooted or view.root or view.unrooted)
     note = "The tree is unrooted; its root here is only for display." * unrooted
-    drawing = replace(drawing, to_scale=tree.has_lengths, note=note)
+    drawing = replace(
+        drawing,
+        to_scale=tree.has_lengths,
+        note=note,
+        stamp=node_notes.caveat(value.trees[0].annotations[0]),
+    )
     if view.unrooted:
         return drawing
     drawing = tree_marks.with_contacts(tree_marks.with_ages(drawing, tree), tree)
+    if view.overlay and isinstance(value, Posterior):
+        side = tree.languages[: tree.spans[1, 1]]
+        moved = not value.rooted or view.root or view.outgroup
+        sampled = value.some_trees(min(100, _OVERLAID // len(tree.parent)))
+        drawing = tree_marks.with_overlay(
+            drawing, tree, [arrange.root_on(one, side) if moved else one for one in sampled]
+        )
     return tree_marks.with_states(drawing, tree, painter(tree)) if painter else drawing
 
 

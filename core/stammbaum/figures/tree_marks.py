@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -51,9 +52,13 @@ def with_contacts(drawing: Drawing, tree: Tree) -> Drawing:
     )
 
 
+def _is_unsure(state: str) -> bool:
+    return int(state.partition(node_notes.CHANCE)[2].rstrip("%") or 100) < 90
+
+
 def with_states(drawing: Drawing, tree: Tree, states: list[str]) -> Drawing:
     """States that two languages share get a colour. Every change is also named."""
-    plain = [state.removesuffix("?") for state in states]
+    plain = [state.removesuffix("?").partition(node_notes.CHANCE)[0] for state in states]
     shared = [
         s for s, count in Counter(plain[n] for n in tree.leaves).most_common() if s and count > 1
     ]
@@ -62,13 +67,25 @@ def with_states(drawing: Drawing, tree: Tree, states: list[str]) -> Drawing:
     remarks = {
         node - 1: states[node][:24]
         for node, above in enumerate(tree.parent.tolist())
-        if node and node in forks and plain[node] != plain[above]
+        if node and node in forks and (plain[node] != plain[above] or _is_unsure(states[node]))
     }
     return replace(
         drawing,
         tones=tone[drawing.line_split + 1],
         remarks=remarks,
         suffixes={tree.labels[leaf]: f"  {states[leaf][:24] or '?'}" for leaf in tree.leaves},
-        note=f"The root has {states[0]}. A question mark means that another state would do as "
-        "well.",
+        note=f"The root has {states[0]}."
+        + " A question mark means that another state would do as well."
+        * (node_notes.CHANCE not in states[0]),
     )
+
+
+def with_overlay(drawing: Drawing, tree: Tree, sampled: Sequence[Tree]) -> Drawing:
+    """Each as straight lines, with its leaves in the rows of the tree's own."""
+    row, lines = {name: place for place, name in enumerate(drawing.languages)}, []
+    for one in sampled:
+        rows, x = np.cumsum([0, *(row[name] for name in one.languages)])[one.spans], one.depths()
+        x += tree.depths().max() - x.max() if drawing.present is not None else 0
+        y = (rows[:, 1] - rows[:, 0]) / (one.spans[:, 1] - one.spans[:, 0])
+        lines.append(np.column_stack([x[one.parent], y[one.parent], x, y])[1:])
+    return replace(drawing, overlay=np.vstack(lines), bars=drawing.bars[:0])

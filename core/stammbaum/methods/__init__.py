@@ -2,7 +2,7 @@
 
 # The order of these imports is that of the menus.
 from stammbaum.methods import cognates, from_distances  # noqa: I001
-from stammbaum.methods import from_characters, glottochronology, of_trees
+from stammbaum.methods import from_characters, stochastic, glottochronology, of_trees
 from stammbaum.methods.declare import COMMANDS, METHODS, Method, Settings, find
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "from_distances",
     "glottochronology",
     "of_trees",
+    "stochastic",
 ]

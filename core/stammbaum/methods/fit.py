@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from stammbaum.model.characters import MISSING, CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, listing
 from stammbaum.model.naming import place_of
+from stammbaum.model.node_notes import CHANCE
 from stammbaum.model.run import Run
 from stammbaum.model.tree import Tree
 from stammbaum.model.wordlist import Wordlist
@@ -96,11 +97,7 @@ class Fit:
         """Each node's state, with a question mark where another would do as well."""
         history, known = self.history, self.matrix.known()[:, place]
         states = history.state[:, place].tolist()
-        names = {state: self.state_name(state) for state in dict.fromkeys(states)}
-        twice = Counter(names.values())
-        names |= {
-            s: f"{name} ({n})" for n, (s, name) in enumerate(names.items(), 1) if twice[name] > 1
-        }
+        names = state_names(self.matrix, self._wordlist, sorted(set(states)))
         attested = {name for name, has in zip(self.matrix.languages, known, strict=True) if has}
         is_leaf = np.isin(np.arange(len(states)), history.tree.leaves)
         return [
@@ -142,6 +139,26 @@ def state_name(matrix: CharacterMatrix, wordlist: Wordlist, state: int) -> str:
     return row.root if row and row.root else forms.most_common(1)[0][0]
 
 
+def state_names(
+    matrix: CharacterMatrix, wordlist: Wordlist, states: Iterable[int]
+) -> dict[int, str]:
+    """Those that would be alike are numbered."""
+    names = {state: state_name(matrix, wordlist, state) for state in states}
+    twice, seen = Counter(names.values()), Counter[str]()
+    for state, name in names.items():
+        seen[name] += 1
+        names[state] = f"{name} ({seen[name]})" if twice[name] > 1 else name
+    return names
+
+
 def painted(data: Dataset, settings: Mapping[str, Any], character: str, tree: Tree) -> list[str]:
-    fit = Fit(data, tree, settings, Run(), only=character)
-    return fit.painted(0)
+    """After a likelihood method, forks have their likeliest state and its probability."""
+    states = Fit(data, tree, settings, Run(), only=character).painted(0)
+    if "model" not in settings:
+        return states
+    from stammbaum.methods.likelihood import ancestral
+
+    chances, forks = ancestral(data, tree, settings, character, Run()), set(tree.parent.tolist())
+    for node in forks - {-1}:
+        states[node] = next((f"{name}{CHANCE}{p:.0%}" for name, p in chances[node].items()), "")
+    return states

@@ -15,6 +15,7 @@ from stammbaum.model.arrays import Floats
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, counted
+from stammbaum.model.fingerprint import DATES
 from stammbaum.model.run import Run
 from stammbaum.model.tree import Tree
 
@@ -72,6 +73,7 @@ def glottochronology(data: Dataset, settings: ClockSettings, run: Run) -> Tree:
     )
     measured = measure(data, formula.distance, how, run, informative=True)
     names = measured.matrix.languages
+    run.aspects.add(DATES)
     dated = {row.name: language_facts.age(row) for row in data.wordlist.languages.values()}
     attested = np.array([np.mean(dated.get(name) or 0) for name in names])
     head_start = (attested[:, None] + attested) / 2

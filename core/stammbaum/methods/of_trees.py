@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from stammbaum.methods.declare import method
+from stammbaum.methods.declare import Settings, method
 from stammbaum.methods.settings import CODED, CharacterSettings, GivenTree, RootSettings
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, counted
@@ -56,7 +56,18 @@ def consensus(data: Dataset, settings: ConsensusSettings, run: Run) -> Tree:
     return rooted(consensus(trees, settings.rule, run), settings.root, settings.outgroup, data, run)
 
 
-class ContactSettings(RootSettings, CharacterSettings, GivenTree):
+class _Beam(Settings):
+    page = "Run"
+    beam: int = Field(
+        default=300,
+        ge=1,
+        le=100_000,
+        title="Beam",
+        description="Beyond two edges, only this many of the best networks are extended.",
+    )
+
+
+class ContactSettings(RootSettings, _Beam, CharacterSettings, GivenTree):
     edges: int = Field(
         default=3,
         ge=1,
@@ -85,13 +96,6 @@ class ContactSettings(RootSettings, CharacterSettings, GivenTree):
         description="Such as French,Italian=1500-2000, in years ago. With the languages' own "
         "dates, "
         "they rule out contact between branches that did not coexist.",
-    )
-    beam: int = Field(
-        default=300,
-        ge=1,
-        le=100_000,
-        title="Beam",
-        description="Beyond two edges, only this many of the best networks are extended.",
     )
 
 

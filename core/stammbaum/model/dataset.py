@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.model.fingerprint import LAYERS, MATRICES, TREE, digest, fingerprint
+from stammbaum.model.fingerprint import DATES, LAYERS, MATRICES, TREE, digest, fingerprint
+from stammbaum.model.language_facts import age
 from stammbaum.model.result import Result, View
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
@@ -72,6 +73,9 @@ class Dataset:
             return digest(
                 b"".join(_content(matrix) for matrix in (self.characters, self.distances))
             )
+        if aspect == DATES:
+            ages = ((row.name, age(row)) for row in self.wordlist.languages.values())
+            return digest(repr(sorted(pair for pair in ages if pair[1])).encode())
         if aspect.startswith(TREE):
             number = int(aspect.removeprefix(TREE))
             trees = [

@@ -18,6 +18,7 @@ CODING = "coding"
 FORMS = "forms"
 MATRICES = "matrices"
 LAYERS = "layers"
+DATES = "dates"
 #: Followed by the id of a result: that tree, and where it is rooted.
 TREE = "tree "
 ASPECTS = (CODING, FORMS, MATRICES, LAYERS)

@@ -8,6 +8,10 @@ from collections.abc import Iterable
 
 _ENTRY = re.compile(r"""\s*([^=,]+?)\s*=\s*(\{[^{}]*\}|"[^"]*"|[^,]*),?""")
 HEIGHT, CONTACT = "height", "contact"
+#: On the root of a Bayesian tree, so that they go wherever the tree goes.
+UNCONVERGED, PRIOR = "unconverged", "prior_only"
+#: Between a reconstructed state and its probability.
+CHANCE = "\u2009"
 
 
 def parse(note: str) -> dict[str, str]:
@@ -31,3 +35,17 @@ def age_range(note: str) -> list[float]:
     """The ends of a node's 95% interval, if it has one."""
     ranges = (v for key, v in parse(note).items() if re.fullmatch(r"(height|age)_95%_?\w*", key))
     return next((found for found in map(numbers, ranges) if len(found) == 2), [])
+
+
+def caveat(note: str) -> str:
+    """What a root's note says against trusting its tree."""
+    found = parse(note)
+    return " ".join(
+        ["Unconverged run."] * (UNCONVERGED in found)
+        + ["Prior only, without data."] * (PRIOR in found)
+    )
+
+
+def marks(note: str) -> str:
+    """The part of a note that `caveat` reads."""
+    return ",".join(f"{key}=true" for key in (UNCONVERGED, PRIOR) if key in parse(note))

@@ -56,6 +56,8 @@ class View(NamedTuple):
     threshold: float | None = None
     #: `midpoint` or `mad`, in place of an outgroup.
     root: str = ""
+    #: Whether a posterior's sampled trees are drawn behind its summary.
+    overlay: bool = False
 
 
 def imported_trees(trees: Sequence[Tree]) -> Result:

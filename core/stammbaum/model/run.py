@@ -54,6 +54,9 @@ class Run:
     settled: dict[str, Any] = field(default_factory=dict)
     #: The aspects of the data that were read; see `fingerprint`.
     aspects: set[str] = field(default_factory=set)
+    #: What a long run can show meanwhile, and a request to give its result as it stands.
+    live: object = None
+    enough: threading.Event = field(default_factory=threading.Event)
     _stop: threading.Event = field(default_factory=threading.Event)
 
     def quiet(self, seed: int | None = None) -> Run:

@@ -15,6 +15,7 @@ from stammbaum.model.character_rows import CharacterRow
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.dataset import Origin, Skipped
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result, View
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.suggestions import Suggestions
@@ -39,6 +40,7 @@ _NESTED: dict[str, Any] = {
         CharacterMatrix,
         DistanceMatrix,
         Origin,
+        Posterior,
         Result,
         Skipped,
         SplitSystem,

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QTabWidget
 
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.project import results
@@ -23,8 +24,11 @@ def _page_for(result: Result) -> type[ResultPage]:
         return DistancePage if isinstance(result.value, DistanceMatrix) else ReviewPage
     # pyqtgraph is slow to load, and only figures need it.
     from stammbaum_app.views.figures.figure_page import FigurePage
+    from stammbaum_app.views.figures.posterior_page import PosteriorPage
     from stammbaum_app.views.figures.tree_page import TreePage
 
+    if isinstance(result.value, Posterior):
+        return PosteriorPage
     return TreePage if isinstance(result.value, Tree | TreeSample) else FigurePage
 
 

@@ -12,6 +12,7 @@ from stammbaum.figures.drawing import NO_SPLIT, Drawing
 from stammbaum.figures.layout import Painter, first_view, shown_tree
 from stammbaum.methods import METHODS
 from stammbaum.methods.settings import CharacterSettings
+from stammbaum.model import node_notes
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.result import EDITED, View
 from stammbaum.model.tree import Tree, TreeSample
@@ -30,7 +31,7 @@ from stammbaum_app.views.widgets import table_action, tool
 
 
 class TreePage(FigurePage):
-    formats = saving.TREE
+    formats: tuple[saving.Format, ...] = saving.TREE
 
     def own_tools(self) -> list[QWidget]:
         add, self._carried = partial(table_action, self.canvas), tuple[str, ...]()
@@ -53,7 +54,8 @@ class TreePage(FigurePage):
         ]
         more = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         more.setText("Tree ▾")
-        more.setMenu(menu := QMenu(self))
+        self.more = menu = QMenu(self)
+        more.setMenu(menu)
         menu.addActions(self.reshaping)
         menu.addSeparator()
         menu.addAction(add("Show How the Characters Fit", self.show_characters, "C"))
@@ -211,6 +213,15 @@ class TreePage(FigurePage):
         result, view = self.result, self.view
         rerooted = view.root or (view.outgroup and view.outgroup != first_view(result).outgroup)
         if path.suffix.lower() not in PICTURES and isinstance(result.value, Tree) and rerooted:
-            saving.export(self.session, replace(result, value=self._tree(view)), path, chosen)
+            tree = self._tree(view)
+            if node_notes.caveat(result.value.annotations[0]):
+                tree = replace(
+                    tree,
+                    annotations=(
+                        node_notes.marks(result.value.annotations[0]),
+                        *tree.annotations[1:],
+                    ),
+                )
+            saving.export(self.session, replace(result, value=tree), path, chosen)
         else:
             super().export_to(path, chosen)

@@ -1,0 +1,1 @@
+"""Likelihood and Bayesian inference, on one engine."""
