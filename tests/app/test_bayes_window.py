@@ -42,6 +42,15 @@ def test_a_family_is_dated_with_a_pause_and_exported(coder, tmp_path):
     assert {"a.pdf", "a.1.log", "a.2.trees", "a.xml"} <= {path.name for path in tmp_path.iterdir()}
 
 
+def test_a_mistyped_calibration_is_still_in_the_form(coder):
+    form = SettingsForm(coder.window, coder.workspace.analyses, METHODS["bayes"])
+    form.editors["calibrate"].setPlainText("Romance=1700-2000\nKlingon=300")
+    form.accept()
+    assert "Klingon" in coder.answer("OK")
+    again = SettingsForm(coder.window, coder.workspace.analyses, METHODS["bayes"])
+    assert again.editors["calibrate"].toPlainText() == "Romance=1700-2000\nKlingon=300"
+
+
 def test_a_likelihood_tree_paints_probabilities_and_weighs_meanings(coder):
     run(coder, "nj")
     run(coder, "ml", constrain=["English,French"])

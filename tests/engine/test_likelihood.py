@@ -316,7 +316,10 @@ def test_defaults_suit_the_data_and_impossible_choices_are_explained():
     features = simulate(TREE, Model("multistate", 1, "variable"), 60, chance, states=3)
     whole = simulate(TREE, Model(ascertainment="none", fixed=FIXED), 200, chance)
     whole = replace(whole, characters=tuple(c._replace(group="") for c in whole.characters))
-    for matrix, expected in ((features, ("multistate", "variable")), (whole, ("binary", "none"))):
+    for matrix, expected in (
+        (features, ("multistate", "variable")),
+        (whole, ("binary", "meaning")),
+    ):
         settings = stammbaum.tree(Dataset(characters=matrix), "ml").settings
         assert (settings["model"], settings["ascertainment"]) == expected
     for settings, cause in (

@@ -135,6 +135,17 @@ def test_a_uniform_tree_with_a_calibration_and_a_required_group(law, values):
     assert (clades == 3).any(axis=2).all() and (ages[..., :5] == 0).all()
 
 
+def test_a_calibration_follows_the_last_common_ancestor_from_node_to_node():
+    """Under Yule at rate 1, the pair meets at the root in 2 of 3 trees."""
+    timing = Timing("relaxed", "yule", [Group(("A", "B"), "uniform", (1, 1.2), 1.1)])
+    _, clades, _ = drawn(
+        timing, [sampling.EXCHANGE, sampling.REGRAFT, sampling.REROOT], {"growth": 1.0}, size=3
+    )
+    age = np.linspace(1, 1.2, 200)
+    sisters, apart = (np.exp(-3 * age) / 2).sum(), 2 * (np.exp(-2 * age) * (1 - np.exp(-age))).sum()
+    assert_mean((clades == 3).any(axis=2), sisters / (sisters + apart))
+
+
 def three_leaves(ages):
     """((A, B), C), and an origin."""
     link = np.array([[3, 3, 4, 4, 5, -1], [-1, -1, -1, 0, 3, 4], [-1, -1, -1, 1, 2, -1]])

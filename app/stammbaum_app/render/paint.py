@@ -118,7 +118,7 @@ def paint_names(painter: QPainter, scene: Scene, ink: Ink) -> None:
 
 def paint_scale(painter: QPainter, scene: Scene, ink: Ink) -> None:
     if stamp := scene.drawing.stamp:
-        painter.setPen(QColor(ink.mark))
+        painter.setPen(QColor(ink.series[1]))
         _write(painter, stamp, 2, scene.frame.size[1] - 2.4 * scene.lettering.height, ink.text_size)
     if scene.drawing.present is not None:
         _paint_time_axis(painter, scene, ink)

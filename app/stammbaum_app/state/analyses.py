@@ -29,6 +29,8 @@ class Analyses(QObject):
         super().__init__(session)
         self._session = session
         self._errors: dict[int, str] = {}
+        #: What each method's form last held, so that a mistake or a cancel loses no typing.
+        self.typed: dict[str, Mapping[str, Any]] = {}
         self._watched: int | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._refresh_watched)

@@ -51,9 +51,11 @@ def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
         return check, check.isChecked
     if field.default == ():
         lines = QPlainTextEdit(
-            "\n".join(value), tabChangesFocus=True, placeholderText="one on each line"
+            value if isinstance(value, str) else "\n".join(value),
+            tabChangesFocus=True,
+            placeholderText="one on each line",
         )
-        lines.setFixedHeight(50)
+        lines.setFixedHeight(96 if field.title == "Calibrations" else 50)
         return lines, lines.toPlainText
     text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
     line = QLineEdit(text, placeholderText="automatic" if field.default is None else "")
@@ -83,10 +85,11 @@ class SettingsForm(QDialog):
             for n, v in (settings or {}).items()
             if n in fields and not method.settings.page_of(n)
         }
+        settings = settings or analyses.typed.get(method.name, {})
         for name, field in fields.items():
             if not method.settings.page_of(name):
                 continue
-            value = (settings or {}).get(name, field.default)
+            value = settings.get(name, field.default)
             self.editors[name], values[name] = _editor(field, value)
             self.editors[name].setAccessibleName(field.title or name)
             page = forms[method.settings.page_of(name)]
@@ -123,8 +126,9 @@ class SettingsForm(QDialog):
                 spacing=12,
             )
         )
-        self.accepted.connect(
-            lambda: analyses.run(
-                method, hidden | {name: get() for name, get in values.items()}, seeds.value()
-            )
-        )
+
+        def run() -> None:
+            typed = analyses.typed[method.name] = {name: get() for name, get in values.items()}
+            analyses.run(method, hidden | typed, seeds.value())
+
+        self.accepted.connect(run)

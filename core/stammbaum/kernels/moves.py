@@ -152,7 +152,7 @@ def toggle_ancestor(state: State, leaf: int, chance: Words) -> float:
 
 
 @inner_kernel
-def exchange(state: State, joint: int, dated: bool, chance: Words) -> float:
+def exchange(state: State, joint: int, dated: bool, redraw: bool, chance: Words) -> float:
     """One of its children with its sibling."""
     link, ceiling = state.link, state.link.shape[1] - 1 if dated else state.link[LEFT, -1]
     if joint == ceiling or link[PARENT, joint] == ceiling:
@@ -164,10 +164,23 @@ def exchange(state: State, joint: int, dated: bool, chance: Words) -> float:
     before = _age_density(state, joint) if dated else 0.0
     hang(link, joint, node, uncle)
     hang(link, top, uncle, node)
-    if dated and uniform(chance) < 0.5:
+    if redraw:
         _draw_age(state, joint, chance)
         return before - _age_density(state, joint)
     return 0.0
+
+
+@inner_kernel
+def scale_clade(state: State, top: int, step: float, order: Ints) -> float:
+    """Lets an exchange hand a calibration to another node, whose age must change at once."""
+    count = 0
+    for place in range(descend(state.link, top, order)):
+        node = order[place]
+        if state.link[LEFT, node] >= 0 and not holds_ancestor(state, node):
+            order[count], count = node, count + 1
+    for place in range(count):
+        state.real[AGE, order[place]] *= math.exp(step)
+    return count * step
 
 
 @inner_kernel

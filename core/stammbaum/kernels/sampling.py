@@ -27,6 +27,7 @@ from stammbaum.model.arrays import Floats, Ints
 
 (
     EXCHANGE,
+    HAND_OVER,
     REROOT,
     REGRAFT,
     BRANCH,
@@ -40,7 +41,7 @@ from stammbaum.model.arrays import Floats, Ints
     PACES,
     OWN_PACE,
     ANCESTOR,
-) = range(14)
+) = range(15)
 _ACCEPTANCE = 0.3
 
 
@@ -90,7 +91,11 @@ def _propose(
     chance, dated, root = sampler.chance, priors.tree != UNDATED, new.link[LEFT, -1]
     step = size * moves.jump(chance)
     if move == EXCHANGE:
-        return moves.exchange(new, node, dated, chance)
+        return moves.exchange(new, node, dated, dated and moves.uniform(chance) < 0.5, chance)
+    if move == HAND_OVER:
+        if moves.exchange(new, node, dated, not dated, chance) == moves.NEVER:
+            return moves.NEVER
+        return moves.scale_clade(new, new.link[PARENT, node], 0.25 * step / size, guide.order)
     if move == REROOT:
         return moves.reroot(new, node, dated, chance, guide.order)
     if move == REGRAFT:

@@ -38,27 +38,18 @@ def _default_correction(matrix: CharacterMatrix, name: str) -> str:
             if varied.all() and len(varied) >= _CHOSEN_TO_VARY and not lexical
             else "none"
         )
-    if name == "unbounded":
-        return "none"
-    empty = ~(matrix.presence() == 1).any(axis=0) & matrix.known()[
-        :, matrix.column_characters()
-    ].any(axis=0)
-    # Files for BEAST start the matrix, or each meaning, with an empty column that is no datum.
-    leading = np.diff(recoding.meanings(matrix)[matrix.column_characters()], prepend=-1) != 0
-    grouped = np.array([bool(c.group) for c in matrix.characters])[matrix.column_characters()]
-    recorded = np.asarray(empty & ~(leading & grouped))[1:]
-    return "none" if name != "dollo" and matrix.is_binary and recorded.mean() > 0.1 else "meaning"
+    # Empty columns are mostly dummies, or left over from other languages. Leaving them out and
+    # allowing for that is right even where they are real.
+    return "none" if name == "unbounded" else "meaning"
 
 
 def modelled(
     data: Dataset, settings: ModelSettings, run: Run, fixed: Mapping[str, float | None] = {}
 ) -> tuple[CharacterMatrix, Model]:
     """Weights say nothing about probability, so only a weight of 0 counts."""
-    matrix = plain_characters(data, settings, run.quiet(), 4)
-    used = np.flatnonzero([character.weight > 0 for character in matrix.characters])
-    matrix = plain_characters(
-        data, settings.model_copy(update={"weights": "equal"}), run, 4
-    ).select(used)
+    matrix = plain_characters(data, settings.model_copy(update={"weights": "equal"}), run, 4)
+    used = np.flatnonzero([character.weight for character in matrix.characters])
+    matrix = matrix.select(used)
     limits.require_within(
         len(matrix.languages), limits.LIKELIHOOD_LANGUAGES, "languages for a likelihood"
     )

@@ -39,6 +39,9 @@ def plan_of(priors: Priors, guide: Guide) -> Ints:
         rows += [(moves.BRANCH, node, 0) for node in nodes] * 2
     else:
         rows += [(moves.SLIDE, node, hold) for node in forks for hold in (*holds, holds[-1])]
+        rows += (
+            [(moves.HAND_OVER, node, holds[-1]) for node in forks] * 4 * int(guide.members.any())
+        )
         rows += [(moves.STRETCH, node, holds[-1]) for node in forks]
         rows += [
             (move, 0, hold)

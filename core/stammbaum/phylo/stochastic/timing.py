@@ -143,7 +143,7 @@ def dated_start(
         spans = (
             depth[known] / (wanted - base)[known]
             if known.any()
-            else depth.max() / (2 * wanted.max())
+            else depth.max() / (2 * wanted.max() or 1)
         )
         state.theta[RATE] = np.clip(math.log(np.median(spans)), -10, 10)
     wanted = np.where(wanted > 0, wanted, base + depth / math.exp(state.theta[RATE]))
