@@ -149,7 +149,10 @@ def test_a_file_of_each_format_version_opens_whole(tmp_path, version):
     with Project(tmp_path / "old.stammbaum") as project:
         words, data = by_form(project.wordlist), project.data
         assert words["ima"].loan and words["lima"].sets == words["rima"].sets and words["vai"].doubt
-        assert [result.method for result in data.results] == ["nj", "neighbornet", "cognate"]
+        methods = ["nj", "neighbornet", "cognate"] + ["bayes"] * (version > 1)
+        assert [result.method for result in data.results] == methods
+        if version > 1:
+            assert 1000 < stammbaum.group(data, "L0,L1")["age"]["median"] < 1200
         assert all(map(data.is_current, data.results)) and data.characters.languages == ("A", "B")
         project.undo()
         assert not by_form(project.wordlist)["ima"].loan
