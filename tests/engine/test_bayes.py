@@ -11,6 +11,7 @@ import stammbaum
 from stammbaum.kernels import pruning
 from stammbaum.methods import METHODS
 from stammbaum.methods.checkpoints import unfinished
+from stammbaum.methods.groups import own_ages
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import Cancelled, StammbaumError
 from stammbaum.model.run import Run
@@ -218,6 +219,28 @@ def test_a_calibration_dates_an_ancestor_and_forces_no_group():
     )
     found = stammbaum.group(result, "English,French")
     assert found["probability"] == 0 and 5000 <= found["age"]["low"] < found["age"]["high"] <= 6000
+
+
+def test_every_historical_language_of_ie_cor_has_its_own_distribution(shared):
+    data = stammbaum.read(shared / "cldf/iecor")
+    rows = data.wordlist.languages.values()
+    ages = {a.languages[0]: a for a in own_ages(data, [row.name for row in rows], Run())}
+    assert ages.keys() == {row.name for row in rows if row.extra["historical"].lower() == "true"}
+    assert ages["Latin"][1:] == ("normal", (2050, 75))
+    median, spread, offset = ages["Vedic: Early"].values
+    assert offset + median * np.exp(spread**2 / 2) == pytest.approx(3700)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"method": "bayes", "clock": "strict"}, {"method": "glottochronology"}]
+)
+def test_a_date_that_cannot_be_read_is_not_taken_for_the_present(settings):
+    data = stammbaum.example()
+    rows = data.wordlist.languages | {
+        1: data.wordlist.languages[1]._replace(extra={"Date": "Iron Age"})
+    }
+    with pytest.raises(StammbaumError, match="‘Iron Age’, cannot be read"):
+        stammbaum.tree(replace(data, wordlist=replace(data.wordlist, languages=rows)), **settings)
 
 
 def test_a_known_ancestor_stays_one():

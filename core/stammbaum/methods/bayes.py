@@ -27,6 +27,8 @@ from stammbaum.phylo.stochastic.summary import own_fields, summarised
 from stammbaum.phylo.stochastic.timing import Timing
 
 _SLICE_SECONDS, _SAVE_SECONDS, _LEAST = 0.25, 20.0, 20
+# Short runs can agree merely because neither has met a rarely visited peak.
+_SHORTEST = 2000
 
 
 def analysis(
@@ -77,6 +79,13 @@ def _next_look(sweeps: int) -> int:
     return look
 
 
+def _lacking(found: Diagnosis, sweeps: int, settings: BayesSettings) -> str:
+    """Empty if it has converged."""
+    return found.words(settings.ess) or "the runs agree, but are too short to trust" * (
+        sweeps < _SHORTEST
+    )
+
+
 def _show(
     runs: Runs,
     found: Diagnosis | None,
@@ -86,16 +95,13 @@ def _show(
     years: float,
     run: Run,
 ) -> None:
-    needed = settings.sweeps or (looked * min(found.work_needed(settings.ess), 50) if found else 0)
+    needed, words = 0.0, "Tuning the moves." if runs.sweeps < TUNING else "Gathering samples."
+    if found:
+        needed = max(looked * min(found.work_needed(settings.ess), 50), _SHORTEST)
+        lacking = _lacking(found, looked, settings)
+        words = f"Not converged yet: {lacking}." if lacking else "Converged."
+    needed = settings.sweeps or needed
     left = max(needed - runs.sweeps, 0.05 * runs.sweeps) * pace if needed else None
-    words = (
-        f"Not converged yet: {found.words(settings.ess)}."
-        if found
-        else "Tuning the moves."
-        if runs.sweeps < TUNING
-        else "Gathering the first samples."
-    )
-    words = "Converged." if found and found.work_needed(settings.ess) <= 1 else words
     log = runs.log[:, : runs.samples : 1 + runs.samples // 500].copy()
     log[..., np.array(runs.columns) == "root_age"] *= years
     run.live = Live(runs.columns, log, runs.burn_in * int(runs.counts[1]), words, left)
@@ -115,7 +121,11 @@ def _sample(
         look = _next_look(runs.sweeps - 1)
         if runs.sweeps == look or (found is None and runs.sweeps > 2 * TUNING):
             found, looked = runs.diagnosis(), runs.sweeps
-            if runs.sweeps == look and not settings.sweeps and found.work_needed(settings.ess) <= 1:
+            if (
+                runs.sweeps == look
+                and not settings.sweeps
+                and not _lacking(found, looked, settings)
+            ):
                 break
         _show(runs, found, looked, pace, settings, years, run)
         late = time.monotonic() - began > 60 * (settings.minutes or math.inf)
@@ -181,7 +191,7 @@ def posterior_tree(data: Dataset, settings: BayesSettings, run: Run) -> Posterio
 def _described(runs: Runs, settings: BayesSettings, years: float, run: Run) -> Posterior:
     run.progress("Summarising")
     tree, found = summarised(runs, years), runs.diagnosis()
-    converged = runs.sweeps >= 2 * TUNING and found.work_needed(settings.ess) <= 1
+    lacking = _lacking(found, runs.sweeps, settings)
     values = dict(zip(tree.columns, tree.kept(tree.log).T, strict=True))
     parameters = {
         name: {"mean": float(v.mean()), **interval(v)}
@@ -190,7 +200,7 @@ def _described(runs: Runs, settings: BayesSettings, years: float, run: Run) -> P
     }
     run.facts.update(
         score=parameters["likelihood"]["mean"],
-        converged=bool(converged),
+        converged=not lacking,
         min_ess=found.min_ess,
         ess=found.sizes,
         r_hat=found.r_hat,
@@ -209,14 +219,11 @@ def _described(runs: Runs, settings: BayesSettings, years: float, run: Run) -> P
     if ancestors := {name: float(note["ancestor"]) for name, note in notes if "ancestor" in note}:
         run.facts["ancestors"] = ancestors
     length = f"{counted(settings.runs, 'run')} of {counted(runs.sweeps, 'sweep')}"
-    if converged:
+    if not lacking:
         run.sentences.append(
             f"Converged in {length}, with {found.min_ess:,.0f} effective samples or more."
         )
     else:
-        run.warnings.append(
-            f"Unconverged after {length}: "
-            f"{found.words(settings.ess) or 'that is too short to tell'}."
-        )
+        run.warnings.append(f"Unconverged after {length}: {lacking}.")
     run.sentences.append("Support: posterior probability in percent.")
     return tree

@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from stammbaum.methods import groups
 from stammbaum.methods.groups import Calibration
 from stammbaum.methods.stochastic import BayesSettings
-from stammbaum.model import language_facts
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, counted
-from stammbaum.model.fingerprint import DATES
 from stammbaum.model.run import Run
 from stammbaum.phylo.stochastic.timing import Group, Timing
 
@@ -64,14 +62,8 @@ def timing_of(data: Dataset, names: Sequence[str], settings: BayesSettings, run:
             "A clock finds the root itself. To force one, require the other languages as a group."
         )
     if clock != "none":
-        run.aspects.add(DATES)
-        own = ((row.name, language_facts.age(row)) for row in data.wordlist.languages.values())
         given = {found.languages for found in typed}
-        typed += [
-            Calibration((name,), "uniform", age)
-            for name, age in own
-            if age and age[1] > 0 and name in names and (name,) not in given
-        ]
+        typed += groups.own_ages(data, [name for name in names if (name,) not in given], run)
     dated = [_in_millennia(found) for found in typed]
     clades = groups.clades(settings.constrain, names, data)
     clades += [clade for ancestor, below in ancestry for clade in (below, (ancestor, *below))]

@@ -10,12 +10,11 @@ from pydantic import Field
 
 from stammbaum.methods.declare import method
 from stammbaum.methods.settings import DataSettings, DistanceSettings
-from stammbaum.model import language_facts, node_notes
+from stammbaum.model import node_notes
 from stammbaum.model.arrays import Floats
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, counted
-from stammbaum.model.fingerprint import DATES
 from stammbaum.model.run import Run
 from stammbaum.model.tree import Tree
 
@@ -73,9 +72,8 @@ def glottochronology(data: Dataset, settings: ClockSettings, run: Run) -> Tree:
     )
     measured = measure(data, formula.distance, how, run, informative=True)
     names = measured.matrix.languages
-    run.aspects.add(DATES)
-    dated = {row.name: language_facts.age(row) for row in data.wordlist.languages.values()}
-    attested = np.array([np.mean(dated.get(name) or 0) for name in names])
+    dated = {found.languages[0]: found.middle for found in groups.own_ages(data, names, run)}
+    attested = np.array([dated.get(name, 0.0) for name in names])
     head_start = (attested[:, None] + attested) / 2
     known = [groups.calibration(text, names, data) for text in settings.calibrate]
     if any(len(found.languages) < 2 for found in known):

@@ -7,9 +7,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stammbaum.model import language_facts
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError
+from stammbaum.model.fingerprint import DATES
 from stammbaum.model.naming import place_of
+from stammbaum.model.run import Run
 from stammbaum.model.wordlist import name_key
 
 _ARITY = {"uniform": (2,), "normal": (2,), "lognormal": (2, 3)}
@@ -105,3 +108,21 @@ def calibration(text: str, languages: Sequence[str], data: Dataset) -> Calibrati
             "uniform:LOW:HIGH, normal:MEAN:SD or lognormal:MEDIAN:SIGMA:OFFSET, in years."
         )
     return Calibration(group(names, languages, data), kind, values)
+
+
+def own_ages(data: Dataset, languages: Sequence[str], run: Run) -> list[Calibration]:
+    """Those of the language table. A date that cannot be read must not pass for the present."""
+    run.aspects.add(DATES)
+    found = []
+    for row in (row for row in data.wordlist.languages.values() if row.name in languages):
+        written, span = language_facts.text(row, language_facts.DATE), language_facts.age(row)
+        if written.strip() and span is None:
+            raise StammbaumError(
+                f"The date of {row.name}, ‘{written}’, cannot be read. In the language table, "
+                "write it like 400 BC or 2000-2400 BP, or clear it."
+            )
+        if span and span[1] > 0:
+            found.append(
+                Calibration((row.name,), *language_facts.age_law(row) or ("uniform", span))
+            )
+    return found

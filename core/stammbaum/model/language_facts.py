@@ -5,6 +5,7 @@ They live in its extra columns, under the names that CLDF datasets use, so every
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -37,14 +38,32 @@ def heading(language: Language, fact: str) -> str:
     return next((name for name in language.extra if name.casefold() in names), fact)
 
 
+def age_law(language: Language) -> tuple[str, tuple[float, ...]] | None:
+    """The distribution in IE-CoR's columns, as a calibration has it, unless a date is typed."""
+    extra = language.extra
+    if extra.get(heading(language, DATE)):
+        return None
+    with suppress(KeyError, ValueError):
+        mean, spread = (float(extra[f"normal{name}"]) for name in ("Mean", "StDev"))
+        if 0 <= mean < 1e6 and 0 <= spread < 1e6:
+            return ("normal", (mean, spread)) if spread else ("uniform", (mean, mean))
+    with suppress(KeyError, ValueError):
+        mean, spread, offset = (float(extra[f"logNormal{n}"]) for n in ("Mean", "StDev", "Offset"))
+        if 0 < mean < 1e6 and 0 < spread < 10 and 0 <= offset < 1e6:
+            return "lognormal", (mean * math.exp(-(spread**2) / 2), spread, offset)
+    return None
+
+
 def text(language: Language, fact: str) -> str:
-    found = language.extra.get(heading(language, fact), "")
-    if fact == DATE and not found:
-        with suppress(KeyError, ValueError, OverflowError):
-            # IE-CoR gives a normal distribution, of which this is the middle 95%.
-            mean, spread = (float(language.extra[f"normal{n}"]) for n in ("Mean", "StDev"))
-            return f"{max(round(mean - 2 * spread), 0)}–{round(mean + 2 * spread)} BP"
-    return found
+    """A distribution of ages is shown as two deviations either way."""
+    if fact != DATE or not (law := age_law(language)):
+        return language.extra.get(heading(language, fact), "")
+    kind, (first, second, *offset) = law
+    if kind == "lognormal":
+        first, second = (offset[0] + first * math.exp(side * second) for side in (-2, 2))
+    elif kind == "normal":
+        first, second = max(first - 2 * second, 0), first + 2 * second
+    return f"{round(first)}–{round(second)} BP"
 
 
 def shown(language: Language, fact: str) -> str:

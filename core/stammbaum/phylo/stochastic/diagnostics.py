@@ -66,6 +66,7 @@ class Diagnosis(NamedTuple):
         )
 
     def words(self, wanted: float) -> str:
+        """What keeps it from having converged, if anything."""
         lacks = []
         if self.split_spread > SPLIT_SPREAD:
             lacks.append(
