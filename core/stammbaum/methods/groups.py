@@ -122,7 +122,6 @@ def own_ages(data: Dataset, languages: Sequence[str], run: Run) -> list[Calibrat
                 "write it like 400 BC or 2000-2400 BP, or clear it."
             )
         if span and span[1] > 0:
-            found.append(
-                Calibration((row.name,), *language_facts.age_law(row) or ("uniform", span))
-            )
+            law = language_facts.age_law(row) or ("uniform", span)
+            found.append(Calibration((row.name,), *law))
     return found
