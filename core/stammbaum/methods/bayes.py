@@ -102,8 +102,7 @@ def _show(
         words = f"Not converged yet: {lacking}." if lacking else "Converged."
     needed = settings.sweeps or needed
     left = max(needed - runs.sweeps, 0.05 * runs.sweeps) * pace if needed else None
-    log = runs.log[:, : runs.samples : 1 + runs.samples // 500].copy()
-    log[..., np.array(runs.columns) == "root_age"] *= years
+    log = runs.log_in(years, 1 + runs.samples // 500)
     run.live = Live(runs.columns, log, runs.burn_in * int(runs.counts[1]), words, left)
     run.progress(
         f"Sweep {runs.sweeps:,}, {run.live.time_left}",

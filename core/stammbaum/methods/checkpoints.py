@@ -20,6 +20,7 @@ from stammbaum.model.folders import data_folder
 from stammbaum.model.run import Run
 
 _DAYS = 90
+_UNREADABLE = (OSError, ValueError, KeyError, EOFError, BadZipFile)
 # These say when to stop, and do not change what is drawn.
 _OPEN = ("minutes", "sweeps", "ess")
 
@@ -55,7 +56,7 @@ class Checkpoint:
         try:
             with self._path.open("rb") as stream, np.load(stream) as saved:
                 found = [saved[f"arr_{place}"] for place in range(len(arrays()))]
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        except _UNREADABLE:
             return
         if found[0][0] <= most:
             arrays()[0][:] = found[0]
@@ -76,7 +77,7 @@ def unfinished(data: Dataset) -> tuple[dict[str, Any], int] | None:
         (data_folder() / "runs").glob("[!.]*.npz"), key=lambda p: -p.stat().st_mtime
     ):
         with (
-            suppress(OSError, ValueError, KeyError, EOFError, BadZipFile),
+            suppress(*_UNREADABLE),
             path.open("rb") as stream,
             np.load(stream) as saved,
         ):

@@ -17,7 +17,7 @@ from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.naming import place_of
-from stammbaum.model.posterior import sums_below
+from stammbaum.model.posterior import clades_of
 from stammbaum.model.run import Run
 from stammbaum.model.tree import Tree
 from stammbaum.phylo import recoding
@@ -197,10 +197,7 @@ def ancestral(
         rows = np.hstack([1 - present, present])
     else:
         names = list(state_names(own, wordlist, range(len(own.state_names))).values())
-    masks = sums_below(
-        state.link[None, PARENT, :-1],
-        np.array([1 << n for n in range(len(matrix.languages))], object),
-    )[0]
+    masks = clades_of(state.link[PARENT, :-1])
     found = {
         mask: {names[n]: float(row[n]) for n in np.argsort(-row)}
         for mask, row in zip(masks, rows, strict=True)

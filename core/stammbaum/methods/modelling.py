@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,9 +43,7 @@ def _default_correction(matrix: CharacterMatrix, name: str) -> str:
     return "none" if name == "unbounded" else "meaning"
 
 
-def modelled(
-    data: Dataset, settings: ModelSettings, run: Run, fixed: Mapping[str, float | None] = {}
-) -> tuple[CharacterMatrix, Model]:
+def modelled(data: Dataset, settings: ModelSettings, run: Run) -> tuple[CharacterMatrix, Model]:
     """Weights say nothing about probability, so only a weight of 0 counts."""
     matrix = plain_characters(data, settings.model_copy(update={"weights": "equal"}), run, 4)
     used = np.flatnonzero([character.weight for character in matrix.characters])
@@ -76,7 +74,7 @@ def modelled(
             f"With the {name} model, the ascertainment can be: {', '.join(offered)}."
         )
     run.settled["ascertainment"] = how
-    given = {"frequency": settings.frequency, "shape": settings.shape, **fixed}
+    given = {"frequency": settings.frequency, "shape": settings.shape}
     values = {key: value for key, value in given.items() if value is not None}
     return matrix, Model(
         name,

@@ -118,3 +118,9 @@ def sums_below(parents: Ints, values: Any) -> Any:
     for node in np.argsort(-depth[:, :-1], axis=1).T:
         sums[rows, parents[rows, node]] += sums[rows, node]
     return sums[:, :-1]
+
+
+def clades_of(parents: Ints) -> list[int]:
+    """For each node of one tree, as `tree_of` takes it, a bit for each leaf below."""
+    bits = np.array([1 << leaf for leaf in range((len(parents) + 1) // 2)], object)
+    return list(sums_below(parents[None], bits)[0])

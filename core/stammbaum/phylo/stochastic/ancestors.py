@@ -68,9 +68,8 @@ def probabilities(matrix: CharacterMatrix, model: Model, state: State, run: Run)
     rows = np.zeros((state.link.shape[1] - 1, count))
     for node in range(len(rows)):
         run.progress("Reconstructing", node / len(rows))
-        blank, *shown_each = (
-            Details(patterns, _with_witness(state, node)) for patterns in witnessed
-        )
+        extended = _with_witness(state, node)
+        blank, *shown_each = (Details(patterns, extended) for patterns in witnessed)
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = [
                 d.columns / blank.columns * np.exp(d.offsets - blank.offsets)[:, None]

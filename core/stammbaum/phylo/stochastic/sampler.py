@@ -101,6 +101,12 @@ class Runs:
         """A quarter, and all of the tuning unless little else is there."""
         return min(max(self.samples // 4, -(-TUNING // int(self.counts[1]))), self.samples * 3 // 4)
 
+    def log_in(self, years: float, step: int = 1) -> Floats:
+        """A copy of every `step`-th sample's values, with the root's age multiplied by `years`."""
+        log = self.log[:, : self.samples : step].copy()
+        log[..., np.array(self.columns) == "root_age"] *= years
+        return log
+
     def arrays(self) -> list[np.ndarray]:
         """What a checkpoint holds. `counts` decides the sizes of those after it."""
         drawn = (

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from stammbaum.model import node_notes
-from stammbaum.model.posterior import Posterior, interval, sums_below, tree_of
+from stammbaum.model.posterior import Posterior, clades_of, interval, sums_below, tree_of
 from stammbaum.model.tree import Tree
 from stammbaum.phylo.bipartitions import Bits
 from stammbaum.phylo.stochastic.sampler import Runs
@@ -18,12 +18,8 @@ from stammbaum.phylo.stochastic.states import leaf_keys
 def summarised(runs: Runs, years: float) -> Posterior:
     """Ages are multiplied by `years`. A node has the median of the samples that have its group."""
     names, dated, leaves = runs.patterns.languages, runs.timing.dated, len(runs.patterns.languages)
-    parents, log = (
-        runs.parents[:, : runs.samples].astype(np.int64),
-        runs.log[:, : runs.samples].copy(),
-    )
+    parents = runs.parents[:, : runs.samples].astype(np.int64)
     sizes = runs.sizes[:, : runs.samples].astype(float) * years
-    log[..., np.array(runs.columns) == "root_age"] *= years
     links = parents[:, runs.burn_in :].reshape(-1, 2 * leaves - 1)
     values = sizes[:, runs.burn_in :].reshape(links.shape)
     keys = sums_below(links, leaf_keys(leaves))
@@ -67,8 +63,7 @@ def summarised(runs: Runs, years: float) -> Posterior:
         above, np.append(medians, 0)[above] - medians if dated else medians, names, dated
     )
     bits, places = Bits(names), np.arange(len(above))
-    masks = np.array([1 << n for n in range(leaves)], object)
-    node_of = dict(zip(sums_below(above[None], masks)[0][::-1], places[::-1].tolist(), strict=True))
+    node_of = dict(zip(clades_of(above)[::-1], places[::-1].tolist(), strict=True))
     nodes = [node_of[mask] for mask in bits.clades(tree)]
     support = [
         100 * shares[group[best, n]] if place and n >= leaves else np.nan
@@ -84,7 +79,7 @@ def summarised(runs: Runs, years: float) -> Posterior:
         leaf_names=names,
         parents=parents,
         sizes=sizes,
-        log=log,
+        log=runs.log_in(years),
         columns=runs.columns,
         burn_in=runs.burn_in,
     )
