@@ -81,19 +81,15 @@ def test_every_method_runs_from_its_form(coder, method):
         coder.settle()
     form = SettingsForm(coder.window, coder.workspace.analyses, method)
     assert form.editors.keys() == method.settings.model_fields.keys() - {"tree"}
-    name, value = next(
-        pair
-        for pair in (("threshold", 0.5), ("loans", "missing"), ("rule", "strict"))
-        if pair[0] in form.editors
-    )
-    editor = form.editors[name]
-    editor.setText("0,5") if name == "threshold" else editor.setCurrentText(value)
+    typed = {"threshold": 0.5, "loans": "missing", "rule": "strict"}
+    typed = {name: value for name, value in typed.items() if name in form.editors}
+    for name, value in typed.items():
+        editor = form.editors[name]
+        editor.setText("0,5") if name == "threshold" else editor.setCurrentText(value)
     form.accept()
     coder.settle()
-    assert (coder.page.result.method, coder.page.result.settings[name]) == (
-        method.name,
-        value,
-    )
+    assert coder.page.result.method == method.name
+    assert typed.items() <= coder.page.result.settings.items()
 
 
 def test_long_work_runs_in_another_thread_and_stops_on_cancel(coder):

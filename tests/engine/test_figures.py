@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 
 import stammbaum
-from stammbaum.figures import scene
+from stammbaum.figures import frames, scene
 from stammbaum.figures.layout import first_view, lay_out
+from stammbaum.figures.marks import Text
+from stammbaum.figures.page import Printed
 from stammbaum.io import newick
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.result import Result, View
@@ -58,7 +60,7 @@ def test_paths_through_a_network_add_up_its_splits_and_each_conflict_is_one_box(
 @given(st.integers(3, 10), seeds)
 def test_an_unrooted_tree_is_drawn_to_scale(size, seed):
     tree = random_tree(size, seed)
-    drawing = lay_out(Result(tree, ""), View(unrooted=True))
+    drawing = lay_out(Result(tree, ""), View().styled(shape="unrooted"))
     drawn = DistanceMatrix(drawing.languages, walked_distances(drawing)).sorted_by_name()
     assert drawn.values == pytest.approx(path_lengths(tree).values, abs=1e-5)
 
@@ -89,17 +91,16 @@ def test_a_recomputed_tree_keeps_its_root_and_order():
 @pytest.mark.parametrize("size", [8, 30, 160])
 def test_on_the_screen_no_name_overlaps_another_and_in_print_none_is_left_out(size):
     drawing = lay_out(Result(network(size, 1), ""), View())
-    lettering = scene.Lettering(np.random.default_rng(1).uniform(20, 90, size), 12)
-    shown = scene.compose(drawing, lettering, scene.fitted(drawing, lettering, (700, 600)))
+    lettering = frames.Lettering(np.random.default_rng(1).uniform(20, 90, size), 12, len)
+    shown = scene.compose(drawing, lettering, frames.fitted(drawing, lettering, (700, 600)))
     assert len(shown.labels) >= min(size, 25)
     for a, b in itertools.combinations(shown.labels, 2):
         apart = (
             a.x + lettering.widths[a.language] <= b.x or b.x + lettering.widths[b.language] <= a.x
         )
         assert apart or abs(a.y - b.y) >= 12 - 1e-6
-    assert sorted(label.language for label in scene.page(drawing, lettering).labels) == list(
-        range(size)
-    )
+    printed = Printed(drawing).sheet(lambda text: 0.55 * len(text)).marks
+    assert {mark.text for mark in printed if isinstance(mark, Text)} >= set(drawing.languages)
 
 
 def test_evidence_agrees_with_counting_by_hand():

@@ -33,7 +33,7 @@ def data_for(method):
 def test_one_seed_gives_one_result_at_any_thread_count(method):
     one, two = (method(data_for(method), {}, Run(7, threads)) for threads in (1, 2))
     assert codec.encode("result", one) == codec.encode("result", two)
-    assert one.seed == 7 and re.search("100 meanings|3 trees", one.summary)
+    assert one.seed == 7 and re.search("100 meanings|3 trees|12 languages", one.summary)
 
 
 @every_method

@@ -178,5 +178,9 @@ def test_a_ladder_of_ten_thousand_leaves_is_read_written_and_laid_out(file, tmp_
     from stammbaum.figures.layout import first_view, lay_out
 
     for unrooted in (False, True):
-        view = first_view(result)._replace(unrooted=unrooted, outgroup=("L0",))
+        view = (
+            first_view(result)
+            ._replace(outgroup=("L0",))
+            .styled(shape="unrooted" if unrooted else "auto")
+        )
         assert len(lay_out(result, view).tips) == 10_000

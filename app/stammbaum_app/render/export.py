@@ -1,121 +1,204 @@
-"""Figures as SVG, PDF and PNG."""
+"""Figures as PDF, SVG, PNG and TIFF, and reports as PDF."""
 
 from __future__ import annotations
 
 import math
-import re
 import sys
-from collections.abc import Collection
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextDocument,
+)
 from PySide6.QtSvg import QSvgGenerator
 
-from stammbaum.figures.drawing import Drawing
-from stammbaum.figures.scene import Scene, page
-from stammbaum.io.atomic import write_bytes
+from stammbaum.api.painting import Document, Order, Painted
+from stammbaum.figures.marks import Figure, Sheet, band
 from stammbaum.model.errors import StammbaumError
-from stammbaum_app.render.paint import Ink, lettering, paint_lines, paint_names, paint_scale
+from stammbaum_app.render.fonts import figure_font, installed_as
+from stammbaum_app.render.paint import Ink, paint
 
-PICTURES = (".pdf", ".svg", ".png")
-_DOTS_PER_INCH = 300
-_MOST_PIXELS, _LONGEST_SIDE = 100_000_000, 32_000
+_MOST_PIXELS, _LONGEST_SIDE = 200_000_000, 32_000
 # PDF allows 14,400 points. A taller tree is cut into pages that can be printed.
 _TALLEST_PAGE, _PRINTED_PAGE = 14_400, 800
+_A4, _MARGIN = (595, 842), 56
 
 
-def start_without_window() -> None:
-    # Only Linux may lack a screen, and only there does the offscreen platform find the fonts.
-    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+def render(order: Order) -> list[Painted]:
     if not QGuiApplication.instance():
+        # Only Linux may lack a screen, and only there does the offscreen platform find the fonts.
+        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
         QGuiApplication(["stammbaum", *platform])
+    return [_rendered(*item) for item in order]
 
 
-def export(drawing: Drawing, path: Path, marked: Collection[str] = ()) -> None:
-    extension = path.suffix.lower()
-    if extension not in PICTURES:
-        raise StammbaumError(f"A figure is written as {', '.join(PICTURES)}.", file=path)
-    # XML cannot hold control characters at all.
-    plain = partial(re.sub, r"[\x00-\x1f\ufffe\uffff]", " ")
-    drawing = replace(
-        drawing,
-        languages=tuple(map(plain, drawing.languages)),
-        suffixes={plain(name): plain(text) for name, text in drawing.suffixes.items()},
-        remarks={split: plain(text) for split, text in drawing.remarks.items()},
+def sheet_of(figure: Figure) -> tuple[Sheet, Ink]:
+    ink = Ink.for_print(figure.style)
+    ink = ink._replace(font=ink.font and installed_as(ink.font))
+    return figure.sheet(ink.measure), ink
+
+
+def _rendered(figure: Figure | Document, extension: str) -> Painted:
+    buffer, note = QBuffer(), ""
+    buffer.open(QBuffer.OpenModeFlag.ReadWrite)
+    if isinstance(figure, Document):
+        _report(figure, buffer)
+    else:
+        sheet, ink = sheet_of(figure)
+        note = sheet.note
+        if extension in (".pdf", ".svg"):
+            (_pdf if extension == ".pdf" else _svg)(sheet, ink, buffer)
+        else:
+            note += _pixels(sheet, ink, buffer, extension[1:], figure.style.dpi)
+    return Painted(bytes(buffer.data().data()), note.strip())
+
+
+@contextmanager
+def _pages(buffer: QBuffer, size: tuple[float, float]) -> Iterator[tuple[QPdfWriter, QPainter]]:
+    writer = QPdfWriter(buffer)
+    writer.setCreator("Stammbaum")
+    # Qt makes pages of whole points.
+    whole = QSizeF(round(size[0]), math.ceil(size[1]))
+    writer.setPageSize(
+        QPageSize(whole, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
-    ink = Ink(text_size=9 if len(drawing.languages) < 40 else 7, line_width=0.6, marked=marked)
-    scene = page(drawing, lettering(drawing.captions, ink.text_size))
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    {".pdf": _pdf, ".svg": _svg, ".png": _png}[extension](scene, ink, buffer)
-    write_bytes(path, bytes(buffer.data().data()))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        painter.scale(writer.resolution() / 72, writer.resolution() / 72)
+        yield writer, painter
 
 
-def _paint(painter: QPainter, scene: Scene, ink: Ink) -> None:
-    for part in (paint_lines, paint_names, paint_scale):
-        part(painter, scene, ink)
+def _cuts(sheet: Sheet, tallest: float) -> list[tuple[float, float]]:
+    """The top and bottom of each page. Pages break between two rows."""
+    first, row = sheet.breaks or (0, 1)
+    step = max(tallest // row - 1, 1) * row
+    ends = [0, *(first + n * step for n in range(1, math.ceil((sheet.size[1] - first) / step)))]
+    return list(zip(ends, [*ends[1:], sheet.size[1]], strict=True))
 
 
-def _pdf(scene: Scene, ink: Ink, buffer: QBuffer) -> None:
-    width, height = scene.frame.size
-    step = height
-    if width > _TALLEST_PAGE:
+def _paint_band(painter: QPainter, sheet: Sheet, ink: Ink, top: float, bottom: float) -> None:
+    painter.save()
+    painter.setClipRect(QRectF(0, 0, sheet.size[0], bottom - top))
+    painter.translate(0, -top)
+    paint(painter, band(sheet.marks, top, bottom), ink)
+    painter.restore()
+
+
+def _pdf(sheet: Sheet, ink: Ink, buffer: QBuffer) -> None:
+    if sheet.size[0] > _TALLEST_PAGE:
         raise StammbaumError(
             "This figure is too wide for PDF. Write SVG, or draw the tree with a root."
         )
-    if height > _TALLEST_PAGE:
-        step = _PRINTED_PAGE // scene.frame.scale[1] * scene.frame.scale[1]
-    writer = QPdfWriter(buffer)
-    writer.setCreator("Stammbaum")
-    exact = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(QSizeF(width, step), QPageSize.Unit.Point, "", exact))
-    writer.setPageMargins(QMarginsF())
-    # Pages break between two rows.
-    top = (
-        0
-        if step == height
-        else (scene.tips[0, 1] - scene.frame.scale[1] / 2) % scene.frame.scale[1]
-    )
-    with QPainter(writer) as painter:
-        while top < height:
-            painter.resetTransform()
-            painter.scale(writer.resolution() / 72, writer.resolution() / 72)
-            painter.translate(0, -top)
-            _paint(painter, scene.band(top, top + step), ink)
-            top += step
-            if top < height:
+    if sheet.size[1] <= _TALLEST_PAGE:
+        with _pages(buffer, sheet.size) as (_, painter):
+            paint(painter, sheet.marks, ink)
+        return
+    with _pages(buffer, (sheet.size[0], _PRINTED_PAGE)) as (writer, painter):
+        for top, bottom in _cuts(sheet, _PRINTED_PAGE):
+            if top:
                 writer.newPage()
+            _paint_band(painter, sheet, ink, top, bottom)
 
 
-def _svg(scene: Scene, ink: Ink, buffer: QBuffer) -> None:
+def _svg(sheet: Sheet, ink: Ink, buffer: QBuffer) -> None:
     generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setResolution(72)
-    generator.setSize(QSize(*map(math.ceil, scene.frame.size)))
-    generator.setViewBox(QRectF(0, 0, *map(math.ceil, scene.frame.size)))
+    size = round(sheet.size[0]), math.ceil(sheet.size[1])
+    generator.setSize(QSize(*size))
+    generator.setViewBox(QRectF(0, 0, *size))
     generator.setTitle("Figure")
     generator.setDescription("Drawn by Stammbaum")
     with QPainter(generator) as painter:
-        _paint(painter, scene, ink)
+        paint(painter, sheet.marks, ink)
 
 
-def _png(scene: Scene, ink: Ink, buffer: QBuffer) -> None:
-    width, height = scene.frame.size
-    scale = min(
-        _DOTS_PER_INCH / 72,
-        math.sqrt(_MOST_PIXELS / width / height),
-        _LONGEST_SIDE / max(width, height),
-    )
-    if scale < 1:
-        raise StammbaumError("This figure is too large to be readable as PNG. Write PDF or SVG.")
+def picture(sheet: Sheet, ink: Ink, scale: float) -> QImage:
+    width, height = sheet.size
     image = QImage(round(width * scale), round(height * scale), QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
-        _paint(painter, scene, ink)
+        paint(painter, sheet.marks, ink)
+    return image
+
+
+def largest_scale(sheet: Sheet) -> float:
+    return min(math.sqrt(_MOST_PIXELS / math.prod(sheet.size)), _LONGEST_SIDE / max(sheet.size))
+
+
+def _pixels(sheet: Sheet, ink: Ink, buffer: QBuffer, kind: str, dpi: int) -> str:
+    scale = min(dpi / 72, largest_scale(sheet))
+    if scale < 1:
+        raise StammbaumError("This figure is too large to be readable as pixels. Write PDF or SVG.")
+    image = picture(sheet, ink, scale)
     image.setDotsPerMeterX(round(scale * 72 / 0.0254))
     image.setDotsPerMeterY(image.dotsPerMeterX())
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    writer = QImageWriter(buffer, kind.encode())
+    writer.setCompression(30 if kind == "png" else 1)
+    if not writer.write(image):
+        raise StammbaumError(f"The picture could not be made: {writer.errorString()}.")
+    return f" At this size it can have only {72 * scale:.0f} dpi." * (scale < dpi / 72)
+
+
+class _Flow:
+    """Text and figures, one below the other on A4 pages."""
+
+    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
+        self._writer, self._painter, self._y = writer, painter, 0.0
+        self.width, self.height = (side - 2 * _MARGIN for side in _A4)
+
+    def make_room(self, tall: float) -> None:
+        if self._y and self._y + tall > self.height + 1:
+            self._writer.newPage()
+            self._y = 0
+
+    @contextmanager
+    def _placed(self, tall: float) -> Iterator[QPainter]:
+        self.make_room(tall)
+        self._painter.save()
+        self._painter.translate(_MARGIN, _MARGIN + self._y)
+        yield self._painter
+        self._painter.restore()
+        self._y += tall + 12
+
+    def add(self, html: str, figure: Figure | None) -> None:
+        text = QTextDocument(documentMargin=0, useDesignMetrics=True)
+        text.setDefaultFont(figure_font(10))
+        text.setDefaultStyleSheet("pre{font-size:8px} .small{font-size:6px}")
+        text.setHtml(html)
+        text.setTextWidth(self.width)
+        tall = min(text.size().height(), self.height)
+        text.setPageSize(QSizeF(self.width, self.height))
+        if figure:
+            sheet, ink = sheet_of(figure)
+            scale, beneath = min(self.width / sheet.size[0], 1), self.height - tall - 12
+            # A figure shrinks a little to stay with its text.
+            if 0.8 * scale * sheet.size[1] < beneath:
+                scale = min(scale, beneath / sheet.size[1])
+            self.make_room(tall + 12 + scale * sheet.size[1])
+        for page in range(text.pageCount()):
+            with self._placed(tall) as painter:
+                painter.translate(0, -page * self.height)
+                text.drawContents(painter, QRectF(0, page * self.height, self.width, self.height))
+        if figure:
+            scale = scale if sheet.breaks else min(scale, self.height / sheet.size[1])
+            whole = sheet.size[1] * scale <= self.height + 1
+            for top, bottom in [(0, sheet.size[1])] if whole else _cuts(sheet, self.height / scale):
+                with self._placed((bottom - top) * scale) as painter:
+                    painter.scale(scale, scale)
+                    _paint_band(painter, sheet, ink, top, bottom)
+
+
+def _report(document: Document, buffer: QBuffer) -> None:
+    with _pages(buffer, _A4) as (writer, painter):
+        flow = _Flow(writer, painter)
+        for html, figure in document.parts:
+            flow.add(html, figure)

@@ -7,6 +7,8 @@ from importlib.resources import files
 
 from PySide6.QtGui import QFont, QFontDatabase
 
+from stammbaum.model.naming import place_of
+
 _WORDS = ("Charis SIL", "Charis", "Gentium Plus", "Gentium", "Doulos SIL", "Noto Serif", "Cambria")
 _NAMES = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans")
 
@@ -32,9 +34,14 @@ def word_font(pixels: int = 15) -> QFont:
     return _font(_WORDS, pixels)
 
 
+def installed_as(name: str) -> str:
+    families = sorted(_installed())
+    return families[place_of(name, families, "font")]
+
+
 @cache
-def figure_font(pixels: int) -> QFont:
+def figure_font(pixels: int, family: str = "") -> QFont:
     """Unhinted, so that text has the same width on every device and at every scale."""
-    font = _font(_NAMES, pixels)
+    font = _font((family, *_NAMES, *_WORDS), pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font

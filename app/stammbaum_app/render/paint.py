@@ -1,161 +1,158 @@
-"""The one routine that paints a scene, on the screen and into files."""
+"""The one routine that paints marks, on the screen and into files."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from stammbaum.figures.scene import Lettering, Scene
-from stammbaum.model.arrays import Floats
+from stammbaum.figures.marks import Colour, Dot, Mark, Measure, Shape, Strokes, Text, xy
+from stammbaum.figures.style import PageStyle
 from stammbaum_app.render.fonts import figure_font
-from stammbaum_app.render.theme import LIGHT, tint
+from stammbaum_app.render.theme import LIGHT, Theme
 
 # Text is set at this size and then scaled, since Qt's font sizes are whole numbers.
 _SET_AT = 48
-_LINE_HEIGHT = 1.17
+# Qt keeps Python's lock while it paints, so other threads get a turn after this many lines.
+_BATCH = 1000
+_PAPER = LIGHT._replace(line="#000000", text="#000000", muted="#8c8c8c", hover="#ecece6")
+_GREYS = ("#000000", "#707070", "#383838", "#999999")
+# XML cannot hold control characters at all.
+_plain = partial(re.compile(r"[\x00-\x1f\ufffe\uffff]").sub, " ")
 
 
-@dataclass(frozen=True)
-class Ink:
-    text_size: float
-    line_width: float
-    line: str = "#000000"
-    text: str = "#000000"
-    faint: str = "#9a9a9a"
-    #: Colours of the dots at the tips, by language.
-    dots: Mapping[str, str] = field(default_factory=dict)
-    #: Languages that are picked out, and their colour.
-    marked: Collection[str] = ()
-    mark: str = "#d55e00"
-    series: Sequence[str] = LIGHT.series
+class Ink(NamedTuple):
+    theme: Theme
+    line_width: float = 1.0
+    font: str = ""
+    grey: bool = False
+    outlines: bool = False
+
+    @classmethod
+    def for_print(cls, style: PageStyle) -> Ink:
+        return cls(_PAPER, style.line_width, style.font, style.palette == "grey", style.outlines)
+
+    @property
+    def measure(self) -> Measure:
+        return partial(_width, self.font)
+
+    def colour(self, colour: Colour, strength: float = 1.0) -> QColor:
+        theme = self.theme
+        if isinstance(colour, int):
+            series = _GREYS if self.grey else theme.series
+            colour = series[colour % len(series)]
+        named = {"line": theme.line, "text": theme.text, "faint": theme.muted, "land": theme.hover}
+        found = QColor({**named, "paper": theme.base}.get(colour, colour))
+        if self.grey:
+            level = (11 * found.red() + 16 * found.green() + 5 * found.blue()) // 32
+            found = QColor(level, level, level)
+        found.setAlphaF(strength)
+        return found
 
 
-def lettering(names: Sequence[str], text_size: float) -> Lettering:
-    metrics = QFontMetricsF(figure_font(_SET_AT))
-    widths = np.array([metrics.horizontalAdvance(name) for name in names])
-    return Lettering(widths * text_size / _SET_AT, _LINE_HEIGHT * text_size)
+@lru_cache(50_000)
+def _width(font: str, text: str) -> float:
+    return QFontMetricsF(figure_font(_SET_AT, font)).horizontalAdvance(_plain(text)) / _SET_AT
 
 
-def stroke(
-    painter: QPainter,
-    lines: Floats,
-    colour: str | QColor,
-    width: float,
-    dashes: Sequence[float] = (),
-) -> None:
-    pen = QPen(QColor(colour), width)
-    if dashes:
-        pen.setDashPattern(dashes)
+def paint(painter: QPainter, marks: Iterable[Mark], ink: Ink) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(pen)
-    painter.drawLines([QLineF(*line) for line in lines.tolist()])
+    for mark in marks:
+        if isinstance(mark, Text):
+            _write(painter, mark, ink)
+        elif isinstance(mark, Dot):
+            _dot(painter, mark, ink)
+        elif isinstance(mark, Strokes):
+            _stroke(painter, mark, ink)
+        elif len(mark.rings):
+            _fill(painter, mark, ink)
 
 
-def paint_lines(painter: QPainter, scene: Scene, ink: Ink) -> None:
-    """Everything that does not depend on the selection."""
-    leaders = [
-        (*scene.tips[label.language], *label.leader) for label in scene.labels if label.leader
-    ]
-    if leaders:
-        stroke(painter, np.array(leaders), ink.faint, 0.7 * ink.line_width, (1, 3))
-    crowded = len(scene.lines) > 3 * len(scene.tips) + 400
-    drawing, size = scene.drawing, 0.78 * ink.text_size
-    stroke(
-        painter,
-        scene.frame.place(drawing.overlay),
-        tint(ink.series[0], 0.08),
-        min(ink.line_width, 1),
-    )
-    bar = min(0.4 * ink.text_size, 0.6 * scene.frame.scale[1])
-    for left, y, right, _ in scene.frame.place(drawing.bars).tolist():
-        painter.fillRect(QRectF(left, y - bar / 2, right - left, bar), tint(ink.series[0], 0.3))
-    stroke(painter, scene.lines, ink.line, ink.line_width * (0.45 if crowded else 1))
-    for tone in np.unique(scene.tones[scene.tones >= 0]).tolist():
-        colour = ink.series[tone % len(ink.series)]
-        stroke(painter, scene.lines[scene.tones == tone], colour, 2.6 * ink.line_width)
-    contacts = scene.frame.place(drawing.contacts)
-    stroke(painter, contacts, ink.series[1], 1.3 * ink.line_width, (4, 3))
-    for number, (x1, y1, x2, y2) in enumerate(contacts.tolist(), 1):
-        painter.setBrush(QColor(ink.series[1]))
-        for end in ((x1, y1), (x2, y2)):
-            painter.drawEllipse(QPointF(*end), *[1.5 * ink.line_width] * 2)
-        _write(painter, str(number), (x1 + x2) / 2 + 0.4 * size, (y1 + y2) / 2 - 0.5 * size, size)
-    painter.setPen(QColor(ink.text))
-    for text, right, y in scene.numbers:
-        _write(painter, text, right - lettering([text], size).widths[0], y - 0.36 * size, size)
+def _stroke(painter: QPainter, mark: Strokes, ink: Ink) -> None:
+    pen = QPen(ink.colour(mark.colour, mark.strength), mark.width * ink.line_width)
+    if mark.dashes:
+        pen.setDashPattern(mark.dashes)
+    if ink.theme is _PAPER or mark.width > 1:
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    lines = mark.lines[(mark.lines[:, :2] != mark.lines[:, 2:]).any(axis=1)]
+    for start in range(0, len(lines), _BATCH):
+        painter.setPen(pen)
+        painter.drawLines([QLineF(*line) for line in lines[start : start + _BATCH].tolist()])
 
 
-def paint_names(painter: QPainter, scene: Scene, ink: Ink) -> None:
-    names, radius = scene.drawing.languages, 0.24 * ink.text_size
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+def _polygon(ring: np.ndarray) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in ring.tolist()])
+
+
+def _fill(painter: QPainter, mark: Shape, ink: Ink) -> None:
+    path = QPainterPath()
+    # Rings with an edge are coasts and their lakes. The others add up to one area.
+    path.setFillRule(Qt.FillRule.WindingFill if mark.edge is None else Qt.FillRule.OddEvenFill)
+    for ring in mark.rings:
+        path.addPolygon(_polygon(ring))
+        path.closeSubpath()
     painter.setPen(Qt.PenStyle.NoPen)
-    in_view = np.flatnonzero(((scene.tips >= 0) & (scene.tips <= scene.frame.size)).all(axis=1))
-    for language in in_view.tolist() if ink.dots or ink.marked else ():
-        # Marked dots are larger too, so that colour is not the only cue.
-        marked = names[language] in ink.marked
-        colour = ink.mark if marked else None if ink.marked else ink.dots.get(names[language])
-        if colour:
-            painter.setBrush(QColor(colour))
-            painter.drawEllipse(
-                QPointF(*scene.tips[language]), *[radius * (1.45 if marked else 1)] * 2
-            )
-    for label in scene.labels:
-        name = names[label.language]
-        painter.setPen(QColor(ink.mark if name in ink.marked else ink.text))
-        _write(
-            painter,
-            scene.drawing.captions[label.language],
-            label.x,
-            label.y,
-            ink.text_size,
-            label.angle,
-        )
+    if mark.edge is not None:
+        pen = QPen(ink.colour(mark.edge), ink.line_width * (1 if mark.edge == "line" else 0.45))
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+    painter.setBrush(ink.colour(mark.fill, mark.strength))
+    painter.drawPath(path)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def paint_scale(painter: QPainter, scene: Scene, ink: Ink) -> None:
-    if stamp := scene.drawing.stamp:
-        painter.setPen(QColor(ink.series[1]))
-        _write(painter, stamp, 2, scene.frame.size[1] - 2.4 * scene.lettering.height, ink.text_size)
-    if scene.drawing.present is not None:
-        _paint_time_axis(painter, scene, ink)
-    elif scene.drawing.to_scale:
-        length, extent = scene.scale_bar()
-        x, tick = scene.lettering.height, 0.2 * ink.text_size
-        y = scene.frame.size[1] - x
-        bar = [(x, y, x + extent, y), *((end, y - tick, end, y + tick) for end in (x, x + extent))]
-        stroke(painter, np.array(bar), ink.line, ink.line_width)
-        painter.setPen(QColor(ink.text))
-        _write(painter, f"{length:g}", x + extent + 2 * tick, y, ink.text_size)
+@cache
+def _symbol(number: int) -> QPainterPath:
+    """A circle, square, triangle, diamond, upturned triangle, star and cross, alike in weight."""
+    path = QPainterPath()
+    corners, turn, radii = (
+        (0, 0, (1,)),
+        (4, 0.25, (1.25,)),
+        (3, 0, (1.4,)),
+        (4, 0, (1.3,)),
+        (3, 1, (1.4,)),
+        (10, 0, (1.5, 0.7)),
+        (8, 0.25, (1.5, 0.55)),
+    )[number]
+    if corners:
+        angles = np.pi * (2 * np.arange(corners) / corners + turn - 0.5)
+        path.addPolygon(_polygon(xy(np.resize(radii, corners) * np.exp(1j * angles))))
+        path.closeSubpath()
+    else:
+        path.addEllipse(QPointF(), 1, 1)
+    return path
 
 
-def _paint_time_axis(painter: QPainter, scene: Scene, ink: Ink) -> None:
-    ticks, size = scene.ticks(), 0.85 * ink.text_size
-    y, oldest = (
-        scene.frame.size[1] - 1.6 * scene.lettering.height,
-        scene.frame.place(np.array(scene.drawing.bounds()))[0],
-    )
-    lines = [(oldest, y, ticks[0][1], y), *((x, y, x, y + 0.3 * size) for _, x in ticks)]
-    stroke(painter, np.array(lines), ink.line, ink.line_width)
-    painter.setPen(QColor(ink.text))
-    for age, x in ticks:
-        text = f"{age:,.10g}"
-        left = max(x - lettering([text], size).widths[0] / 2, 1)
-        unit = " years ago" if not age and (scene.drawing.present or 0) > 100 else ""
-        _write(painter, text + unit, left, y + size, size)
+def _dot(painter: QPainter, mark: Dot, ink: Ink) -> None:
+    before, (lap, number) = painter.transform(), divmod(mark.symbol, 7)
+    painter.translate(mark.x, mark.y)
+    painter.scale(*[mark.radius * (0.85 if lap % 2 else 1)] * 2)
+    painter.setPen(QPen(ink.colour(mark.colour), 0.45) if lap % 2 else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(ink.colour("paper" if lap % 2 else mark.colour))
+    painter.drawPath(_symbol(number))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setTransform(before)
 
 
-def _write(painter: QPainter, text: str, x: float, y: float, size: float, angle: float = 0) -> None:
-    """`y` is the middle of the line."""
-    whole = size == int(size) and size >= 10
-    set_at = int(size) if whole else _SET_AT
-    before = painter.transform()
-    painter.translate(x, y)
-    painter.rotate(angle)
-    painter.scale(size / set_at, size / set_at)
-    painter.setFont(figure_font(set_at))
-    painter.drawText(QPointF(0, 0.34 * set_at), text)
+def _write(painter: QPainter, mark: Text, ink: Ink) -> None:
+    whole = abs(mark.size - round(mark.size)) < 1e-6 and mark.size >= 10
+    set_at, before = round(mark.size) if whole else _SET_AT, painter.transform()
+    font, start = figure_font(set_at, ink.font), QPointF(0, 0.34 * set_at)
+    painter.translate(mark.x, mark.y)
+    painter.rotate(mark.angle)
+    painter.scale(*[1 if whole else mark.size / set_at] * 2)
+    if ink.outlines:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        path.addText(start, font, _plain(mark.text))
+        painter.fillPath(path, ink.colour(mark.colour))
+    else:
+        painter.setPen(ink.colour(mark.colour))
+        painter.setFont(font)
+        painter.drawText(start, _plain(mark.text))
     painter.setTransform(before)

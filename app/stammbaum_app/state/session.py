@@ -25,6 +25,8 @@ class Highlight(NamedTuple):
     languages: frozenset[str] = frozenset()
     colour: int = 0
     caption: str = ""
+    #: Chosen in a figure, so that an edit of the words leaves it as it is.
+    of_figure: bool = False
 
 
 class Session(QObject):

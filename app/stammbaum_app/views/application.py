@@ -14,9 +14,11 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from stammbaum.api import painting
 from stammbaum.model.folders import data_folder
 from stammbaum_app.jobs.warm_up import WarmUp
 from stammbaum_app.render import theme
+from stammbaum_app.render.export import render
 from stammbaum_app.state import preferences
 from stammbaum_app.views.widgets import message
 from stammbaum_app.views.window import Window
@@ -27,6 +29,7 @@ def prepare(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setWindowIcon(theme.logo())
     theme.apply(preferences.text("theme"))
+    painting.paint = render
     # Each of the hundreds of calls into Python in a repaint waits this long for a busy worker.
     sys.setswitchinterval(0.0002)
     # Rows hold no cycles, and searching them for some would stall the window while a file is read.

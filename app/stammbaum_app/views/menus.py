@@ -19,6 +19,7 @@ from stammbaum_app.state.table_model import plain_tip
 from stammbaum_app.views.figure_dock import SIDES
 from stammbaum_app.views.keys.palette import CommandPalette
 from stammbaum_app.views.keys.sheet import ShortcutSheet
+from stammbaum_app.views.reporting import ReportDialog
 from stammbaum_app.views.settings_form import SettingsForm
 from stammbaum_app.views.typing.symbols import insert_symbol
 from stammbaum_app.views.typing.xsampa import XSampaTyping
@@ -114,6 +115,7 @@ class Menus(QObject):
             Workspace.export_figure,
             "Ctrl+E",
         )
+        self.report = add("Write a Repor&t…", lambda w: ReportDialog(w, w.session).open(), "Ctrl+R")
         menu.addSeparator()
         add("&Close Project", lambda _: window.close_project(), _Key.Close)
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
@@ -154,7 +156,11 @@ class Menus(QObject):
             default = METHODS[command.default_method]
             run = partial(Workspace.run_default, method=default)
             self.quick[name] = self._add_for_project(
-                menu, name.title(), run, _QUICK_KEYS.get(name, ""), name
+                menu,
+                "Map" if name == "plot" else name.title(),
+                run,
+                _QUICK_KEYS.get(name, ""),
+                name,
             )
             self.quick[name].setToolTip(f"{default.title}: {default.description}")
             self._methods[self.quick[name]] = default
@@ -229,7 +235,8 @@ class Menus(QObject):
         for made, method in self._methods.items():
             made.setEnabled(method.accepts(data))
         self._export_characters.setEnabled(data.characters is not None)
-        self.export_figure.setEnabled(bool(data.results))
+        for needing in (self.export_figure, self.report):
+            needing.setEnabled(bool(data.results))
         self._code.setEnabled(self._workspace.tabs.currentIndex() == 0 and bool(data.wordlist))
 
     def _show_origins(self, workspace: Workspace) -> None:

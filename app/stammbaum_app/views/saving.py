@@ -30,14 +30,17 @@ class Format(NamedTuple):
 
 
 PROJECT = (Format("Stammbaum project", EXTENSION),)
-_PICTURES = (Format("PDF", ".pdf"), Format("SVG", ".svg"), Format("PNG", ".png"))
-TREE = (*_PICTURES, Format("Newick", ".nwk"), Format("NEXUS", ".nex"))
-NETWORK = (*_PICTURES, Format("NEXUS for SplitsTree", ".nex"))
+PICTURES = tuple(Format(name, f".{name.lower()}") for name in ("PDF", "SVG", "PNG", "TIFF"))
+TREE = (*PICTURES, Format("Newick", ".nwk"), Format("NEXUS", ".nex"))
+NETWORK = (*PICTURES, Format("NEXUS for SplitsTree", ".nex"))
+POINTS = (*PICTURES, Format("Excel", ".xlsx"))
+REPORT = (Format("PDF", ".pdf"), Format("Web page", ".html"))
 DISTANCES = (
     Format("Excel", ".xlsx"),
     Format("PHYLIP", ".phy"),
     Format("NEXUS", ".nex"),
     Format("CSV", ".csv"),
+    Format("LaTeX", ".tex"),
 )
 CHARACTERS = (
     Format("NEXUS", ".nex"),
@@ -86,15 +89,15 @@ def ask_where(
 
 
 def in_background(session: Session, path: Path, write: Callable[[Run], object]) -> None:
+    """If `write` returns a text, that is said too."""
     inputs = Dataset(files=(session.project.path, *session.inputs))
 
-    def work(run: Run) -> None:
+    def work(run: Run) -> str:
         check_output(inputs, path, replace=False)
-        write(run)
+        note = write(run)
+        return f"Exported to {path}" + (f". {note}" if note and isinstance(note, str) else "")
 
-    session.jobs.start(
-        path, f"Writing {path.name}", work, lambda _: session.said.emit(f"Exported to {path}")
-    )
+    session.jobs.start(path, f"Writing {path.name}", work, session.said.emit)
 
 
 def export(session: Session, content: Dataset | Result, path: Path, chosen: Format | None) -> None:

@@ -5,66 +5,52 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QSpinBox,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSpinBox, QWidget
 
-from stammbaum.cli.options import choices_of
 from stammbaum.methods import Method
+from stammbaum.model.declared import Settings
 from stammbaum.model.run import DEFAULT_SEED
 from stammbaum_app.state.analyses import Analyses
-from stammbaum_app.views.widgets import column, label, panel
-
-_PAGES = (
-    "Method",
-    "Dates",
-    "Priors",
-    "Parameters",
-    "Run",
-    "Support and Root",
-    "Words",
-    "Characters",
-)
-_HELP = 520
+from stammbaum_app.views.fields import Fields
+from stammbaum_app.views.widgets import column, label
 
 
-def _editor(field: FieldInfo, value: Any) -> tuple[QWidget, Callable[[], Any]]:
-    if choices := choices_of(field):
-        box = QComboBox()
-        box.addItems(choices)
-        box.setCurrentText(value)
-        return box, box.currentText
-    if field.annotation is bool:
-        check = QCheckBox()
-        check.setChecked(value)
-        return check, check.isChecked
-    if field.default == ():
-        lines = QPlainTextEdit(
-            value if isinstance(value, str) else "\n".join(value),
-            tabChangesFocus=True,
-            placeholderText="one on each line",
-        )
-        lines.setFixedHeight(96 if field.title == "Calibrations" else 50)
-        return lines, lines.toPlainText
-    text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-    line = QLineEdit(text, placeholderText="automatic" if field.default is None else "")
-    if field.annotation is str:
-        return line, lambda: line.text().strip() or field.default
-    return line, lambda: line.text().strip().replace(",", ".") or field.default
+class Form(QDialog):
+    """`run` gets the typed values and the seed. Without a `seed`, none is asked for."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        about: str,
+        kind: type[Settings],
+        values: Mapping[str, Any],
+        seed: int | None,
+        run: Callable[[dict[str, Any], int], object],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fields = Fields(kind, values)
+        self.editors = fields.editors
+        seeds = QSpinBox(minimum=0, maximum=2**31 - 1)
+        seeds.setValue(DEFAULT_SEED if seed is None else min(seed, seeds.maximum()))
+        seeds.setAccessibleName("Seed")
+        if seed is not None:
+            chance = next((n for n in ("bootstrap", "runs", "beam") if n in self.editors), "")
+            page = kind.page_of(chance) if chance else next(iter(fields.forms), "Method")
+            fields.form(page).addRow("Seed", seeds)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        parts = (label(title, "heading"), label(about, wrap=True), fields, buttons)
+        self.setLayout(column(*parts, margins=(20,), spacing=12))
+        self.accepted.connect(lambda: run(fields.values(), seeds.value()))
 
 
-class SettingsForm(QDialog):
+class SettingsForm(Form):
     def __init__(
         self,
         parent: QWidget,
@@ -73,62 +59,20 @@ class SettingsForm(QDialog):
         settings: Mapping[str, Any] | None = None,
         seed: int | None = None,
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(method.title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        forms = {name: QFormLayout(verticalSpacing=2, horizontalSpacing=14) for name in _PAGES}
-        values = {}
-        self.editors: dict[str, QWidget] = {}
-        fields = method.settings.model_fields
-        hidden = {
-            n: v
-            for n, v in (settings or {}).items()
-            if n in fields and not method.settings.page_of(n)
-        }
-        settings = settings or analyses.typed.get(method.name, {})
-        for name, field in fields.items():
-            if not method.settings.page_of(name):
-                continue
-            value = settings.get(name, field.default)
-            self.editors[name], values[name] = _editor(field, value)
-            self.editors[name].setAccessibleName(field.title or name)
-            page = forms[method.settings.page_of(name)]
-            page.addRow(f"{field.title}", self.editors[name])
-            help_text = label(field.description or "", "muted", wrap=True)
-            help_text.setFixedWidth(_HELP)
-            help_text.setFixedHeight(help_text.heightForWidth(_HELP) + 8)
-            help_text.setAlignment(Qt.AlignmentFlag.AlignTop)
-            page.addRow("", help_text)
-        seeds = QSpinBox(minimum=0, maximum=2**31 - 1)
-        seeds.setValue(DEFAULT_SEED if seed is None else min(seed, seeds.maximum()))
-        if not method.quick or "bootstrap" in fields:
-            chance = next((name for name in ("bootstrap", "runs", "beam") if name in fields), "")
-            forms[method.settings.page_of(chance) if chance else "Method"].addRow("Seed", seeds)
-        seeds.setAccessibleName("Seed")
-        pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
-        pages.tabBar().setAccessibleName("Groups of settings")
-        for name, page in forms.items():
-            if page.rowCount():
-                page.setContentsMargins(0, 12, 0, 0)
-                pages.addTab(panel(page), name)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        about = " ".join([method.description, *(f"({cite})" for cite in method.cites)])
-        self.setLayout(
-            column(
-                label(method.title, "heading"),
-                label(about, wrap=True),
-                pages,
-                buttons,
-                margins=(20,),
-                spacing=12,
-            )
+        kind, fields = method.settings, method.settings.model_fields
+        hidden = {n: v for n, v in (settings or {}).items() if n in fields and not kind.page_of(n)}
+
+        def run(typed: dict[str, Any], chosen_seed: int) -> None:
+            analyses.typed[method.name] = typed
+            analyses.run(method, hidden | typed, chosen_seed)
+
+        by_chance = not method.quick or "bootstrap" in fields
+        super().__init__(
+            parent,
+            method.title,
+            " ".join([method.description, *(f"({cite})" for cite in method.cites)]),
+            kind,
+            settings or analyses.typed.get(method.name, {}),
+            (DEFAULT_SEED if seed is None else seed) if by_chance else None,
+            run,
         )
-
-        def run() -> None:
-            typed = analyses.typed[method.name] = {name: get() for name, get in values.items()}
-            analyses.run(method, hidden | typed, seeds.value())
-
-        self.accepted.connect(run)

@@ -3,7 +3,7 @@
 from stammbaum.api.checking import check
 from stammbaum.api.coding import coded, score
 from stammbaum.api.comparing import pair
-from stammbaum.api.compute import cognates, distances, network, tree
+from stammbaum.api.compute import cognates, distances, network, plot, tree
 from stammbaum.api.describe import info
 from stammbaum.api.drawing import draw
 from stammbaum.api.editing import edit
@@ -11,6 +11,7 @@ from stammbaum.api.example import example
 from stammbaum.api.files import convert, import_into, read
 from stammbaum.api.looking import correspondences, search, sets
 from stammbaum.api.reconciling import impact, reconcile
+from stammbaum.api.report import report
 from stammbaum.api.stochastic import beast, group, write_samples
 from stammbaum.api.trees import compare, fit, weigh
 
@@ -33,8 +34,10 @@ __all__ = [
     "info",
     "network",
     "pair",
+    "plot",
     "read",
     "reconcile",
+    "report",
     "score",
     "search",
     "sets",

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from stammbaum.api.coding import coded
+from stammbaum.api.drawing import draw
 from stammbaum.api.files import Input, Options, PathLike, check_output, convert, read
+from stammbaum.api.painting import PICTURES
 from stammbaum.api.stochastic import write_samples
 from stammbaum.methods import COMMANDS, find
 from stammbaum.model.dataset import Dataset
@@ -58,7 +60,9 @@ def command(name: str) -> Command:
             )
         with concerning(data.files[-1].name if data.files else ""):
             result = chosen(data, settings, run)
-        if out is not None:
+        if out is not None and Path(out).suffix.lower() in PICTURES:
+            draw(replaced(data, results=(result,)), out)
+        elif out is not None:
             convert(
                 output_of(data, result, Path(out).suffix),
                 out,
@@ -77,5 +81,5 @@ def command(name: str) -> Command:
     return compute
 
 
-cognates = command("cognates")
+cognates, plot = command("cognates"), command("plot")
 distances, tree, network = command("distances"), command("tree"), command("network")

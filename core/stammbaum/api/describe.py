@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from stammbaum.api.files import Input, Options, read
+from stammbaum.methods.recipes import command_line
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.result import IMPORTED
 from stammbaum.model.splits import SplitSystem
@@ -28,6 +29,7 @@ def info(source: Input, reading: Options = None) -> dict[str, Any]:
             "settings": result.settings,
             "seed": result.seed,
             "summary": result.summary,
+            "command": command_line(data, result),
             "out_of_date": not data.is_current(result),
         }
         for result in data.results

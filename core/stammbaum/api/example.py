@@ -10,9 +10,14 @@ from stammbaum.io.source import Source
 from stammbaum.io.tables.reading import Reading
 from stammbaum.methods import METHODS
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.language_facts import LATITUDE, LONGITUDE
 from stammbaum.model.run import Run
 
 _GROUPS = ("Germanic", "Romance", "Balto-Slavic")
+_CAPITALS = (
+    "51.5/-0.1 52.5/13.4 52.4/4.9 59.3/18.1 48.9/2.4 41.9/12.5 "
+    "40.4/-3.7 38.7/-9.1 55.8/37.6 52.2/21 50.1/14.4 54.7/25.3"
+)
 
 
 def example() -> Dataset:
@@ -20,7 +25,11 @@ def example() -> Dataset:
     content = files("stammbaum_resources").joinpath("examples/european.tsv").read_bytes()
     data = read([Source("european.tsv", content)], Reading(encoding="utf-8"), Run())
     languages = {
-        n: row._replace(group=_GROUPS[(n - 1) // 4]) for n, row in data.wordlist.languages.items()
+        n: row._replace(
+            group=_GROUPS[(n - 1) // 4],
+            extra=dict(zip((LATITUDE, LONGITUDE), place.split("/"), strict=True)),
+        )
+        for (n, row), place in zip(data.wordlist.languages.items(), _CAPITALS.split(), strict=True)
     }
     caveat = data.origins[0].skipped[0].text
     return replace(

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
-from stammbaum.api.files import Input, Options, read
+from stammbaum.api.files import Input, Options, PathLike, check_output, read
+from stammbaum.io.atomic import write_bytes
+from stammbaum.io.tables.write import table
+from stammbaum.io.write import TABLES
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.naming import address, word_at
 from stammbaum.model.run import Run
@@ -31,9 +35,12 @@ def about_word(wordlist: Wordlist, word: Word) -> dict[str, Any]:
 
 
 def sets(
-    source: Input, word: str | None = None, *, reading: Options = None
+    source: Input, word: str | None = None, *, out: PathLike | None = None, reading: Options = None
 ) -> list[dict[str, Any]]:
-    """Every set or, with their alignments and history, those of one word."""
+    """Every set or, with their alignments and history, those of one word.
+
+    `out` gets those alignments as a table.
+    """
     from stammbaum.cognacy.fitting import alignments
 
     data = read(source, reading)
@@ -64,6 +71,14 @@ def sets(
             steps = past(data.files[0], number, run) if data.is_project and data.files else []
             about["history"] = [event._asdict() for event in steps]
         found.append(about)
+    if out is not None:
+        check_output(data, path := Path(out), replace=False)
+        if word is None or path.suffix.lower() not in TABLES:
+            raise StammbaumError(
+                f"Name a word, and a file that ends in one of {', '.join(TABLES)}."
+            )
+        rows = [[m["language"], *m["alignment"].split()] for s in found for m in s["members"]]
+        write_bytes(path, table(rows, path.suffix.lower()))
     return found
 
 

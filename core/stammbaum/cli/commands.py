@@ -107,7 +107,7 @@ def _info(arguments: argparse.Namespace) -> None:
             print(f"  {name.replace('_', ' '):<14}{count:>10,}")
     results = [
         f"{number}. {result['title']}{' (out of date)' * result['out_of_date']}. "
-        f"{result['summary']}"
+        f"{result['summary']}" + f"\n     {result['command']}" * bool(result["command"])
         for number, result in enumerate(facts["results"], 1)
     ]
     skipped = [

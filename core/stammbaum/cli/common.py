@@ -61,8 +61,12 @@ def add_command(
 
 
 def add_common(parser: argparse.ArgumentParser) -> None:
-    """For commands that use neither chance nor threads, since a script may pass them to all."""
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_unused(parser)
+
+
+def add_unused(parser: argparse.ArgumentParser) -> None:
+    """For commands that use neither chance nor threads, since a script may pass them to all."""
     for unused in ("--seed", "--threads"):
         parser.add_argument(unused, type=int, help=argparse.SUPPRESS)
 

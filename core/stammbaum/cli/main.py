@@ -7,17 +7,15 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from stammbaum.cli import commands, stochastic, trees, workbench
+from stammbaum.cli import commands, figures, stochastic, trees, workbench
 from stammbaum.cli.common import Commands, say
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.version import VERSION
 
-MoreCommands = Callable[[Commands], None] | None
 
-
-def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, Commands]:
+def _parser() -> tuple[argparse.ArgumentParser, Commands]:
     parser = argparse.ArgumentParser(
         prog="stammbaum",
         description="Cognates, trees and split networks. With no command, or just a FILE, the "
@@ -29,20 +27,19 @@ def _parser(more_commands: MoreCommands) -> tuple[argparse.ArgumentParser, Comma
     trees.add_all(subparsers)
     stochastic.add_all(subparsers)
     workbench.add_all(subparsers)
-    if more_commands:
-        more_commands(subparsers)
+    figures.add_all(subparsers)
     return parser, subparsers
 
 
-def command_names(more_commands: MoreCommands = None) -> list[str]:
-    return list(_parser(more_commands)[1].choices)
+def command_names() -> list[str]:
+    return list(_parser()[1].choices)
 
 
-def main(arguments: Sequence[str], more_commands: MoreCommands = None) -> int:
+def main(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    parsed = _parser(more_commands)[0].parse_args(arguments)
+    parsed = _parser()[0].parse_args(arguments)
     # Rows hold no cycles, and looking for some among millions of them is slow.
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000, 50, 1000)

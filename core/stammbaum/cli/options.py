@@ -23,7 +23,8 @@ def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo
         if choices := choices_of(field):
             options |= {"choices": choices, "type": str.lower}
         elif field.annotation is bool:
-            options |= {"action": "store_true", "default": None}
+            switch = argparse.BooleanOptionalAction if field.default else "store_true"
+            options |= {"action": switch, "default": None}
         elif dict in origins:
             options |= {"action": "extend", "type": _pairs, "metavar": "PLACE=ROLE,…"}
         elif field.default == ():
@@ -32,7 +33,7 @@ def add_fields(group: argparse._ActionsContainer, fields: Mapping[str, FieldInfo
         elif tuple in origins:
             options |= {"action": "extend", "type": _marks, "metavar": "MARK"}
             options["help"] += " Repeat the option for each; an empty one means none."
-        if field.default not in (None, {}, (), "", False):
+        if field.default and field.annotation is not bool:
             options["help"] += f" Default: {field.default}."
         group.add_argument("--" + name.replace("_", "-"), **options)
 

@@ -33,6 +33,7 @@ def add_all(commands: Commands) -> None:
 
     parser = add("sets", "list the cognate sets and their members", _sets)
     parser.add_argument("--word", help="only this word's, aligned and with their history")
+    parser.add_argument("-o", "--out", help="write the word's alignment as .html, .tex or .xlsx")
 
     add("correspondences", "list sound correspondences and the words that break them", _patterns)
 
@@ -119,7 +120,7 @@ def _pair(arguments: argparse.Namespace) -> None:
 
 
 def _sets(arguments: argparse.Namespace) -> None:
-    found = api.sets(read(arguments), arguments.word)
+    found = api.sets(read(arguments), arguments.word, out=arguments.out)
     if arguments.json:
         return print_json({"sets": found})
     for about in found:

@@ -1,1 +1,1 @@
-"""Layouts: trees and networks as lines and labels, ready for any painter."""
+"""Layouts: trees, networks, maps and plots as marks, ready for any painter."""

@@ -2,36 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
-
-from stammbaum.figures import tree_marks
-from stammbaum.figures.drawing import NO_SPLIT, Drawing
-from stammbaum.figures.equal_angle import equal_angle
+from stammbaum.figures import annotated, network_layout, tree_layout, tree_marks
+from stammbaum.figures.drawing import Column, Drawing, Group, Key
+from stammbaum.figures.marks import Colour
+from stammbaum.figures.point_layout import of_points
+from stammbaum.figures.style import Style
 from stammbaum.model import node_notes
-from stammbaum.model.arrays import Ints
 from stammbaum.model.errors import StammbaumError, counted
+from stammbaum.model.network import Network
+from stammbaum.model.points import Points
 from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import IMPORTED, Result, View
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.phylo import arrange
 
-#: Gives a name for the state of each node.
-Painter = Callable[[Tree], list[str]]
 # Branches in an overlay, beyond which painting it would be slow.
 _OVERLAID = 8000
+
+
+class Dress(NamedTuple):
+    """What a style's names for groups, characters and other trees mean in the data."""
+
+    dots: Mapping[str, Colour] = {}
+    legend: tuple[Key, ...] = ()
+    shade: tuple[Group, ...] = ()
+    collapse: tuple[Group, ...] = ()
+    swap: tuple[Group, ...] = ()
+    columns: tuple[Column, ...] = ()
+    beside: tuple[str, Tree] | None = None
+    #: Gives a name for the state of each node.
+    painter: Callable[[Tree], list[str]] | None = None
 
 
 def first_view(result: Result) -> View:
     """Fix the root and the order, so that the picture holds still when it is recomputed."""
     value = result.value
-    if not isinstance(value, Tree | TreeSample | SplitSystem):
-        return View(result.id)
     if isinstance(value, SplitSystem):
-        return View(result.id, order=_lying_flat(value))
+        return View(result.id, order=network_layout.lying_flat(value))
+    if not isinstance(value, Tree | TreeSample):
+        return View(result.id)
     tree = shown_tree(value, View())
     if isinstance(value, TreeSample):
         return View(result.id, order=tree.languages)
@@ -51,101 +65,73 @@ def shown_tree(value: Tree | TreeSample, view: View) -> Tree:
     return arrange.follow_order(tree, view.order) if view.order else arrange.ladderise(tree)
 
 
-def lay_out(result: Result, view: View, painter: Painter | None = None) -> Drawing:
-    value = result.value
-    if not isinstance(value, Tree | TreeSample | SplitSystem):
-        raise StammbaumError("Only trees and networks can be drawn.")
+def lay_out(result: Result, view: View, dress: Dress | None = None) -> Drawing:
+    value, style, dress = result.value, Style.checked(view.style, "Figure"), dress or Dress()
     if isinstance(value, SplitSystem):
-        return _network(value, view.order)
-    tree = shown_tree(value, view)
-    drawing = _unrooted(tree) if view.unrooted else _rectangular(tree)
-    unrooted = not (value.rooted or view.root or view.unrooted)
-    note = "The tree is unrooted; its root here is only for display." * unrooted
-    drawing = replace(
+        drawing = network_layout.of_splits(value, view, style)[0]
+    elif isinstance(value, Network):
+        drawing = network_layout.of_medians(value, style)
+    elif isinstance(value, Points):
+        drawing = of_points(value)
+    elif isinstance(value, Tree | TreeSample):
+        drawing = _of_tree(value, result.title, view, style, dress)
+    else:
+        raise StammbaumError("Only trees, networks, maps and plots can be drawn.")
+    if drawing.directions is not None and not (drawing.axes or drawing.spokes):
+        drawing = drawing.turned(style.rotate, style.flip)
+    used = {dress.dots.get(name) for name in drawing.languages}
+    return replace(
         drawing,
-        to_scale=tree.has_lengths,
-        note=note,
-        stamp=node_notes.caveat(value.trees[0].annotations[0]),
-    )
-    if view.unrooted:
-        return drawing
-    drawing = tree_marks.with_contacts(tree_marks.with_ages(drawing, tree), tree)
-    if view.overlay and isinstance(value, Posterior):
-        side = tree.languages[: tree.spans[1, 1]]
-        moved = not value.rooted or view.root or view.outgroup
-        sampled = value.some_trees(min(100, _OVERLAID // len(tree.parent)))
-        drawing = tree_marks.with_overlay(
-            drawing, tree, [arrange.root_on(one, side) if moved else one for one in sampled]
-        )
-    return tree_marks.with_states(drawing, tree, painter(tree)) if painter else drawing
-
-
-def _rectangular(tree: Tree) -> Drawing:
-    children, x = tree.children(), tree.depths()
-    y = tree.spans[:, 0].astype(float)
-    forks = [node for node, below in enumerate(children) if below]
-    for node in reversed(forks):
-        y[node] = (y[children[node][0]] + y[children[node][-1]]) / 2
-    if not tree.has_lengths:
-        # A cladogram lines up its leaves.
-        x = np.zeros(len(y))
-        for node in reversed(forks):
-            x[node] = x[children[node]].min() - 1
-    first, last = ([children[node][end] for node in forks] for end in (0, -1))
-    branches = np.column_stack([x[tree.parent], y, x, y])[1:]
-    joins = np.column_stack([x[forks], y[first], x[forks], y[last]])
-    lines = np.vstack([branches, joins])
-    # Split i is the branch above node i + 1, which makes the root's join NO_SPLIT.
-    splits = np.concatenate([np.arange(len(branches)), np.array(forks) + NO_SPLIT])
-    tips = np.column_stack([x, y])[tree.leaves]
-    return Drawing(
-        tree.languages,
-        tree.spans[1:],
-        tree.length[1:],
-        tree.support[1:],
-        lines,
-        splits,
-        lines,
-        tips,
-        None,
+        renamed=dict.fromkeys(drawing.languages, "") if style.names == "none" else drawing.renamed,
+        dots={**drawing.dots, **dress.dots},
+        legend=(*(k for k in dress.legend if k.kind != "dot" or k.colour in used), *drawing.legend),
+        groups=dress.shade,
+        columns=(*drawing.columns, *dress.columns) if drawing.directions is None else (),
+        placed={name: (right, down) for name, right, down in view.placed},
+        style=style,
     )
 
 
-def _unrooted(tree: Tree) -> Drawing:
-    lengths, nodes = tree.drawn_lengths(), np.arange(1, len(tree.parent))
-    if len(halves := np.flatnonzero(tree.parent == 0)) == 2:
-        lengths[halves[0]] += lengths[halves[1]] * tree.has_lengths
-        nodes = nodes[nodes != halves[1]]
-    return equal_angle(tree.languages, tree.spans[nodes], lengths[nodes], tree.support[nodes])
-
-
-def _network(splits: SplitSystem, like: tuple[str, ...]) -> Drawing:
-    order = _turned_like(splits.languages, like)
-    drawn, arcs = splits.arcs(order)
-    support = np.full(len(drawn), np.nan) if splits.support is None else splits.support[drawn]
-    drawing = equal_angle(
-        tuple(splits.languages[n] for n in order), arcs, splits.weights[drawn], support
-    )
-    note = "Boxes show conflicting signal. Inner points are not ancestors."
-    if missed := len(splits.weights) - len(drawn):
-        note += f" Not drawn, because they do not fit one circle: {counted(missed, 'split')}."
-    return replace(drawing, note=note)
-
-
-def _turned_like(cycle: tuple[str, ...], like: tuple[str, ...]) -> Ints:
-    """The rotation or mirror image of `cycle` that moves the languages least."""
-    was = {name: np.exp(2j * np.pi * place / len(like)) for place, name in enumerate(like)}
-    old, n = np.array([was.get(name, 0) for name in cycle], complex), len(cycle)
-    turn = np.exp(-2j * np.pi * np.arange(n) / n)
-    order = max(np.arange(n), np.arange(n)[::-1], key=lambda order: abs(old[order] @ turn))
-    return np.roll(order, round(np.angle(old[order] @ turn) * n / (2 * np.pi)))
-
-
-def _lying_flat(splits: SplitSystem) -> tuple[str, ...]:
-    """The order that puts the network's long axis across the page."""
-    n = len(splits.languages)
-    drawn, arcs = splits.arcs(np.arange(n))
-    steps = splits.weights[drawn] * np.exp(1j * np.pi * (arcs.sum(axis=1) - 1) / n)
-    tips = steps @ (splits.sides[drawn] ^ splits.sides[drawn, :1])
-    shift = round(np.angle(np.square(tips - tips.mean()).sum()) * n / (4 * np.pi)) % n
-    return splits.languages[shift:] + splits.languages[:shift]
+def _of_tree(
+    value: Tree | TreeSample, title: str, view: View, style: Style, dress: Dress
+) -> Drawing:
+    tree, in_rows = shown_tree(value, view), style.shape not in ("circular", "unrooted")
+    other = dress.beside[1] if dress.beside and in_rows else None
+    left_out = len(tree.languages) - len((other or tree).languages)
+    if other:
+        shared = {name: [name] for name in other.languages}
+        tree = tree_layout.untangled(arrange.relabelled(tree, shared) if left_out else tree, other)
+    for group in dress.swap:
+        tree = arrange.turned_round(tree, tree.ancestor_of(group.members))
+    if style.flip and style.shape != "unrooted":
+        tree = arrange.follow_order(tree, tree.languages[::-1])
+    shape = tree_layout.unrooted if style.shape == "unrooted" else tree_layout.rectangular
+    drawing = shape(tree, tree.has_lengths and style.lengths, dress.collapse)
+    drawing = replace(drawing, style=style, stamp=node_notes.caveat(value.trees[0].annotations[0]))
+    if style.shape != "unrooted":
+        if not (value.rooted or view.root):
+            drawing = replace(
+                drawing, note="The tree is unrooted; its root here is only for display."
+            )
+        drawing = tree_marks.with_contacts(tree_marks.with_ages(drawing, tree), tree)
+        if style.bar_by:
+            drawing = annotated.with_bars(drawing, tree, style.bar_by)
+        if style.overlay and isinstance(value, Posterior) and drawing.to_scale:
+            side = tree.languages[: tree.spans[1, 1]]
+            moved = not value.rooted or view.root or view.outgroup
+            sampled = value.some_trees(min(100, _OVERLAID // len(tree.parent)))
+            drawing = tree_marks.with_overlay(
+                drawing, tree, [arrange.root_on(one, side) if moved else one for one in sampled]
+            )
+    if dress.painter:
+        drawing = tree_marks.with_states(drawing, tree, dress.painter(tree))
+    elif style.colour_by:
+        drawing = annotated.with_colours(drawing, tree, style.colour_by)
+    if style.label_by:
+        drawing = annotated.with_labels(drawing, tree, style.label_by)
+    if other and dress.beside:
+        other = arrange.follow_order(other, tree.languages)
+        drawing = tree_layout.with_beside(drawing, tree, other, (title, dress.beside[0]))
+        footnote = f"Left out, being in one tree only: {counted(left_out, 'language')}."
+        drawing = replace(drawing, footnote=footnote * bool(left_out))
+    return tree_layout.circular(drawing) if style.shape == "circular" else drawing

@@ -1,39 +1,23 @@
-"""A drawing at a given size, with its labels placed: all that a painter needs."""
+"""A drawing at a given size, with its names and numbers placed."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from stammbaum.figures import labels
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
-from stammbaum.figures.labels import Label
+from stammbaum.figures.frames import Frame, Lettering
+from stammbaum.figures.labels import Label, Room
+from stammbaum.figures.marks import Text
 from stammbaum.model.arrays import Floats, Ints
 
-POINTS_PER_MM = 72 / 25.4
-_PAGE_WIDTH = 170 * POINTS_PER_MM
-
-
-class Lettering(NamedTuple):
-    """The width of each language's name, and the height of a line, as the painter measures them."""
-
-    widths: Floats
-    height: float
-
-
-class Frame(NamedTuple):
-    """A drawing's point `p` appears at `p * scale + shift`, in a picture of this size."""
-
-    size: tuple[float, float]
-    scale: Floats
-    shift: Floats
-
-    def place(self, points: Floats) -> Floats:
-        return (points.reshape(-1, 2) * self.scale + self.shift).reshape(points.shape)
+#: The size of support values beside that of names.
+SMALL = 0.8
+DOT = 0.24
+_MOST_NUMBERS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,68 +25,37 @@ class Scene:
     drawing: Drawing
     frame: Frame
     lettering: Lettering
-    #: The lines in view, and their splits.
+    #: The places in the drawing of the lines in view, those lines, and their splits.
+    shown: Ints
     lines: Floats
     line_split: Ints
     tips: Floats
     labels: list[Label]
-    #: Support values: the text, and the right end of its baseline.
-    numbers: list[tuple[str, float, float]]
+    numbers: list[Text]
     #: How many languages in view have no room for their name.
     unnamed: int
-    #: The tone of each of `lines`, if any are painted.
-    tones: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-
-    def scale_bar(self) -> tuple[float, float]:
-        """A round length, and how long it is in the picture."""
-        length = _round(0.14 * self.frame.size[0] / self.frame.scale[0])
-        return length, length * self.frame.scale[0]
-
-    def ticks(self) -> list[tuple[float, float]]:
-        """Round ages on the time axis, and where they are."""
-        present, (scale, _), (shift, _) = (
-            self.drawing.present or 0,
-            self.frame.scale,
-            self.frame.shift,
-        )
-        step = _round(max(0.2 * self.frame.size[0], 9 * self.lettering.height) / scale)
-        ages = step * np.arange(int((present - self.drawing.bounds()[0]) / step) + 1)
-        return [(age, (present - age) * scale + shift) for age in ages.tolist()]
-
-    def band(self, top: float, bottom: float) -> Scene:
-        """What lies between two heights, for one page of several."""
-        heights = self.lines[:, 1::2]
-        within = (heights.max(axis=1) >= top) & (heights.min(axis=1) <= bottom)
-        return replace(
-            self,
-            lines=self.lines[within],
-            line_split=self.line_split[within],
-            tones=self.tones[within] if len(self.tones) else self.tones,
-            labels=[label for label in self.labels if top <= label.y < bottom],
-            numbers=[number for number in self.numbers if top <= number[2] < bottom],
-        )
+    #: The centre and radius of the ring that the names stand on, if they do.
+    ring: tuple[Floats, float] | None
+    room: Room
 
     def split_at(self, x: float, y: float, within: float) -> int:
-        line = _nearest(self.lines, x, y, within)
+        line = self.line_at(x, y, within)
         return NO_SPLIT if line is None else int(self.line_split[line])
+
+    def line_at(self, x: float, y: float, within: float) -> int | None:
+        return _nearest(self.lines, x, y, within)
 
     def contact_at(self, x: float, y: float, within: float) -> int | None:
         return _nearest(self.frame.place(self.drawing.contacts), x, y, within)
 
     def language_at(self, x: float, y: float, within: float) -> int | None:
         for label in self.labels:
-            if (
-                0 <= x - label.x <= self.lettering.widths[label.language]
-                and abs(y - label.y) <= self.lettering.height / 2
+            if labels.covers(
+                label, self.lettering.widths[label.language], self.lettering.height, x, y
             ):
                 return label.language
         distance = np.hypot(*(self.tips - (x, y)).T)
         return int(distance.argmin()) if distance.min() <= within else None
-
-
-def _round(most: float) -> float:
-    unit = 10.0 ** math.floor(math.log10(most))
-    return max(step * unit for step in (1, 2, 5) if step * unit <= most * 1.001)
 
 
 def _nearest(lines: Floats, x: float, y: float, within: float) -> int | None:
@@ -114,116 +67,66 @@ def _nearest(lines: Floats, x: float, y: float, within: float) -> int | None:
     return int(distance.argmin()) if distance.min() <= within else None
 
 
-def fitted(drawing: Drawing, lettering: Lettering, size: tuple[float, float]) -> Frame:
-    """The largest frame that shows the whole drawing and leaves room for its names."""
-    low, high = np.reshape(drawing.bounds(), (2, 2))
-    extent, line = np.fmax(high - low, 1e-9), lettering.height
-    if drawing.directions is None:
-        names = np.minimum(lettering.widths, size[0] / 2)
-        room = (size[0] - 2.5 * line - names) / np.fmax(drawing.tips[:, 0] - low[0], 1e-9)
-        row = min(max(size[1] - 4 * line, line) / extent[1], 2.4 * line)
-        scale = np.array([max(room.min(), 1e-9), row])
-        return Frame(size, scale, (line, (size[1] - 2 * line - row * extent[1]) / 2) - low * scale)
-    margin = (
-        min(np.quantile(lettering.widths, 0.9) + 2 * line, size[0] / 5),
-        min(3 * line, size[1] / 6),
-    )
-    scale = np.full(2, ((np.array(size) - 2 * np.array(margin)) / extent).min())
-    return Frame(size, scale, np.array(size) / 2 - (low + high) / 2 * scale)
-
-
-def kept_in_sight(drawing: Drawing, lettering: Lettering, frame: Frame) -> Frame:
-    """The nearest frame in which the drawing is neither tiny, nor huge, nor off the picture."""
-    whole, size = fitted(drawing, lettering, frame.size), np.array(frame.size)
-    if drawing.directions is None:
-        line = lettering.height
-        row = np.clip(frame.scale[1], whole.scale[1], max(4 * line, whole.scale[1]))
-        spare = size[1] - 3 * line - row * (len(drawing.languages) - 1)
-        top = (
-            np.clip(frame.shift[1], min(spare, line), line) if spare < line else (spare + line) / 2
-        )
-        return Frame(frame.size, np.array([whole.scale[0], row]), np.array([whole.shift[0], top]))
-    scale = np.full(2, np.clip(frame.scale[0], whole.scale[0] / 2, whole.scale[0] * 500))
-    low, high = np.reshape(drawing.bounds(), (2, 2))
-    middle = np.clip((size / 2 - frame.shift) / frame.scale, low, high)
-    return Frame(frame.size, scale, size / 2 - middle * scale)
-
-
 def compose(
-    drawing: Drawing, lettering: Lettering, frame: Frame, first: Sequence[int] = ()
+    drawing: Drawing,
+    lettering: Lettering,
+    frame: Frame,
+    first: Sequence[int] = (),
+    *,
+    ring: tuple[Floats, float] | None = None,
+    far: bool = False,
 ) -> Scene:
-    """Where names compete for room, the languages in `first` win."""
-    tips, lines = frame.place(drawing.tips), frame.place(drawing.lines)
-    shown = _in_view(lines, frame)
-    left = -lettering.widths if drawing.directions is None else 0
-    visible = np.flatnonzero(
-        (tips[:, 0] >= left) & (tips[:, 1] >= 0) & (tips <= frame.size).all(axis=1)
+    """Where names compete for room, those in `first` win. With `far`, they try distant places."""
+    tips, lines, line = frame.place(drawing.tips), frame.place(drawing.lines), lettering.height
+    widths, shown, outline = lettering.widths, _in_view(lines, frame), frame.place(drawing.outline)
+    room = Room(frame.size, outline[_in_view(outline, frame)])
+    if drawing.axes:
+        tips = labels.parted(tips, 2.1 * DOT * lettering.size)
+        room.confine(frame.place(drawing.bounds))
+    if drawing.spokes:
+        ring = frame.shift, float(drawing.bounds[1, 0] * frame.scale[0] + 0.3 * line)
+    left = -widths if drawing.directions is None else 0
+    in_view = (tips[:, 0] >= left) & (tips[:, 1] >= 0) & (tips <= frame.size).all(axis=1)
+    visible = np.flatnonzero((in_view | bool(ring)) & (widths > 0))
+    if drawing.directions is not None and not ring:
+        room.keep_free(tips[in_view], DOT * lettering.size * bool(drawing.dots))
+        # Outer tips have the fewest places in a network, and inner ones on a map.
+        middle = np.median(tips, axis=0) if drawing.axes else tips.mean(axis=0)
+        outer = np.hypot(*(tips[visible] - middle).T)
+        visible = visible[np.argsort(outer if drawing.axes else -outer, kind="stable")]
+    by_hand = [
+        room.by_hand(n, tips[n], line * np.array(drawing.placed[name]), widths[n], line)
+        for n in visible.tolist()
+        if (name := drawing.languages[n]) in drawing.placed
+    ]
+    preferred, fixed = set(first), {label.language for label in by_hand}
+    wanted = sorted(
+        (n for n in visible.tolist() if n not in fixed), key=lambda n: n not in preferred
     )
-    if drawing.directions is not None:
-        # Outer tips first: they have the fewest places, and their names hide no others.
-        middle = frame.place(drawing.tips.mean(axis=0))
-        visible = visible[np.argsort(-np.hypot(*(tips[visible] - middle).T), kind="stable")]
-    preferred = set(first)
-    wanted = sorted(visible.tolist(), key=lambda language: language not in preferred)
     if drawing.directions is None:
-        placed = labels.in_rows(tips, lettering.height, wanted)
+        placed = labels.in_rows(tips, line, wanted)
+    elif drawing.spokes and ring:
+        placed = labels.on_spokes(drawing.directions, widths, line, *ring, wanted)
+    elif ring:
+        placed = labels.on_ring(tips, drawing.directions, widths, line, *ring, wanted)
     else:
-        outline = frame.place(drawing.outline)
-        obstacles = outline[_in_view(outline, frame)]
-        placed = labels.beside_tips(
-            tips, drawing.directions, *lettering, obstacles, frame.size, wanted
-        )
-    numbers = _support(drawing, lines, frame, lettering.height)
-    unnamed = len(wanted) - len(placed)
+        # Digits have no tails, and can stand closer.
+        tall = line * (0.75 if all(drawing.captions[n].isdecimal() for n in wanted) else 1)
+        placed = room.beside_tips(tips, drawing.directions, widths, tall, wanted, far)
+    numbers = _numbers(drawing, lines, outline, frame, lettering, room)
     return Scene(
         drawing,
         frame,
         lettering,
+        shown,
         lines[shown],
         drawing.line_split[shown],
         tips,
-        placed,
+        by_hand + placed,
         numbers,
-        unnamed,
-        drawing.tones[shown] if len(drawing.tones) else drawing.tones,
-    )
-
-
-def page(drawing: Drawing, lettering: Lettering) -> Scene:
-    """A scene for print, as large as it must be to name every language."""
-    count, line = len(drawing.languages), lettering.height
-    low, high = np.reshape(drawing.bounds(), (2, 2))
-    if drawing.directions is None:
-        size = (
-            max(_PAGE_WIDTH, 2.2 * lettering.widths.max()),
-            (count * (1.5 if count < 40 else 1.05) + 4) * line,
-        )
-        return compose(drawing, lettering, fitted(drawing, lettering, size))
-    extent = np.fmax(high - low, 1e-9)
-    size = (
-        _PAGE_WIDTH,
-        _PAGE_WIDTH * float(np.clip(0.72 * extent[1] / extent[0] + 0.12, 0.35, 1.25)),
-    )
-    scene = compose(drawing, lettering, fitted(drawing, lettering, size))
-    if not scene.unnamed:
-        return scene
-    rim = lettering.widths.max() + line
-    radius = max(labels.ring_radius(count, line), _PAGE_WIDTH / 2 - rim, 8 * line)
-    centre, middle = np.full(2, radius + rim), (low + high) / 2
-    scale = np.full(2, 0.96 * radius / np.hypot(*(drawing.outline.reshape(-1, 2) - middle).T).max())
-    frame = Frame((2 * centre[0], 2 * centre[1] + line), scale, centre - middle * scale)
-    tips = frame.place(drawing.tips)
-    placed = labels.on_ring(tips, drawing.directions, *lettering, centre, radius)
-    return Scene(
-        drawing,
-        frame,
-        lettering,
-        frame.place(drawing.lines),
-        drawing.line_split,
-        tips,
-        placed,
-        [],
-        0,
+        len(wanted) - len(placed),
+        ring,
+        room,
     )
 
 
@@ -232,17 +135,52 @@ def _in_view(lines: Floats, frame: Frame) -> Ints:
     return np.flatnonzero(((high >= 0) & (low <= frame.size)).all(axis=1))
 
 
-def _support(
-    drawing: Drawing, lines: Floats, frame: Frame, height: float
-) -> list[tuple[str, float, float]]:
-    """Above each branch of a rectangular tree, where there is room."""
-    if drawing.directions is not None or frame.scale[1] < height:
-        return []
-    found, percentages = [], (drawing.support > 1.001).any()
-    known = np.flatnonzero(~np.isnan(drawing.support) & (not len(drawing.tones))).tolist()
-    texts = {split: f"{drawing.support[split]:.{0 if percentages else 2}f}" for split in known}
-    for split, text in (drawing.remarks or texts).items():
-        start, y, end, _ = lines[split]
-        if end - start > 0.38 * height * len(text) and 0 <= y <= frame.size[1]:
-            found.append((text, end - 0.15 * height, y - 0.2 * height))
+def _texts(drawing: Drawing, splits: Ints) -> dict[int, str]:
+    """The remarks on these splits or, if the drawing has none, their support."""
+    style, support = drawing.style, drawing.support
+    if drawing.remarks or style.character or not style.support or not len(support):
+        return {n: drawing.remarks[n] for n in splits.tolist() if n in drawing.remarks}
+    sizes = np.diff(drawing.arcs)[:, 0] if drawing.sides is None else drawing.sides.sum(axis=1)
+    wanted = (support >= style.least_support) & (sizes > 1)
+    wanted &= (sizes < len(drawing.languages) - 1) | (drawing.directions is None) | drawing.spokes
+    digits = 0 if (support > 1.001).any() else 2
+    return {n: f"{support[n]:.{digits}f}" for n in splits[wanted[splits]].tolist()}
+
+
+def _numbers(
+    drawing: Drawing, lines: Floats, outline: Floats, frame: Frame, lettering: Lettering, room: Room
+) -> list[Text]:
+    size, line, found = SMALL * lettering.size, lettering.height, []
+    if drawing.directions is None:
+        if frame.scale[1] < 0.99 * line:
+            return []
+        splits = _in_view(lines[: len(drawing.weights)], frame)
+        splits = splits[lines[splits, 2] > lines[splits, 0]]
+        room = Room(frame.size, lines[_in_view(lines, frame)])
+        for split, text in _texts(drawing, splits).items():
+            (start, y, end, _), width = lines[split], lettering.width(text, SMALL)
+            above = y - 0.5 * size - (0.2 * line if len(drawing.bars) else 0.05 * line)
+            x = end - 0.15 * line - width
+            # A short branch lends the room before it, if no other line runs there.
+            if (
+                start < x
+                or room.take(np.array([(x, above - 0.4 * size, x + width, y - 0.1 * size)])) == 0
+            ):
+                found.append(Text(text, x, above, size))
+        return found
+    near = _in_view(outline, frame)
+    near = near[drawing.outline_split[near] != NO_SPLIT]
+    along = (outline[near, 2:] - outline[near, :2]) @ (1, 1j)
+    texts = _texts(drawing, np.unique(drawing.outline_split[near]))
+    for place in np.argsort(-abs(along), kind="stable"):
+        if abs(along[place]) < 0.8 * line or len(found) >= _MOST_NUMBERS:
+            break
+        if text := texts.get(split := int(drawing.outline_split[near[place]]), ""):
+            half = np.array([lettering.width(text, SMALL) / 2, 0.42 * size])
+            normal = np.array([along[place].imag, -along[place].real]) / abs(along[place])
+            away = normal * (abs(normal) @ half + 0.12 * size)
+            middles = outline[near[place]].reshape(2, 2).mean(axis=0) + np.array([away, -away])
+            if (side := room.take(np.hstack([middles - half, middles + half]))) is not None:
+                found.append(Text(text, middles[side, 0] - half[0], middles[side, 1], size))
+                del texts[split]
     return found

@@ -1,4 +1,4 @@
-"""What a rectangular tree shows besides branches. Line `i` is the branch above node `i + 1`."""
+"""What a tree shows besides branches. Line `i` is the branch above node `i + 1`."""
 
 from __future__ import annotations
 
@@ -8,14 +8,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from stammbaum.figures.drawing import Drawing
+from stammbaum.figures.drawing import Drawing, Key
 from stammbaum.model import node_notes
+from stammbaum.model.arrays import Floats
 from stammbaum.model.tree import Tree
+
+
+def node_places(drawing: Drawing) -> Floats:
+    """In a rectangular tree, whose first join is the root's."""
+    branches = len(drawing.arcs)
+    root = drawing.lines[branches].reshape(2, 2).mean(axis=0)
+    return np.vstack([root, drawing.lines[:branches, 2:]])
 
 
 def with_ages(drawing: Drawing, tree: Tree) -> Drawing:
     """A time axis and intervals, if the root has one."""
-    if not tree.has_lengths or not node_notes.age_range(tree.annotations[0]):
+    if not drawing.to_scale or not node_notes.age_range(tree.annotations[0]):
         return drawing
     depths = tree.depths()
     ages = (
@@ -25,14 +33,20 @@ def with_ages(drawing: Drawing, tree: Tree) -> Drawing:
     present = float(
         max(depths[leaf] + sum(age[:1]) for leaf, age in zip(tree.leaves, ages, strict=True))
     )
-    first_join = drawing.lines[len(depths) - 1]
-    heights = np.append(first_join[1::2].mean(), drawing.lines[: len(depths) - 1, 1])
     bars = [
         (present - span[1], y, present - span[0], y)
-        for node, (note, y) in enumerate(zip(tree.annotations, heights, strict=True))
-        if (span := node_notes.age_range(note)) and span[1] - span[0] > 1e-6 * present
+        for note, (x, y), depth in zip(tree.annotations, node_places(drawing), depths, strict=True)
+        # A node in a collapsed group is not where it belongs.
+        if (span := node_notes.age_range(note))
+        and span[1] - span[0] > 1e-6 * present
+        and x == depth
     ]
-    return replace(drawing, present=present, bars=np.array(bars).reshape(-1, 4))
+    return replace(
+        drawing,
+        present=present,
+        bars=np.array(bars).reshape(-1, 4),
+        legend=(Key("area", "95% interval of the age", 0),) * bool(bars),
+    )
 
 
 def with_contacts(drawing: Drawing, tree: Tree) -> Drawing:
@@ -48,7 +62,10 @@ def with_contacts(drawing: Drawing, tree: Tree) -> Drawing:
     if not lines:
         return drawing
     return replace(
-        drawing, contacts=np.array(lines), note="Click a dashed edge to see what crosses it."
+        drawing,
+        contacts=np.array(lines),
+        note="Click a dashed edge to see what crosses it.",
+        legend=(*drawing.legend, Key("dashes", "Contact", 1, 1.3)),
     )
 
 
@@ -73,7 +90,11 @@ def with_states(drawing: Drawing, tree: Tree, states: list[str]) -> Drawing:
         drawing,
         tones=tone[drawing.line_split + 1],
         remarks=remarks,
-        suffixes={tree.labels[leaf]: f"  {states[leaf][:24] or '?'}" for leaf in tree.leaves},
+        pens=tuple(Key("line", state, place) for place, state in enumerate(shared)),
+        renamed={
+            **{tree.labels[n]: f"{tree.labels[n]}  {states[n][:24] or '?'}" for n in tree.leaves},
+            **drawing.renamed,
+        },
         note=f"The root has {states[0]}."
         + " A question mark means that another state would do as well."
         * (node_notes.CHANCE not in states[0]),
@@ -82,10 +103,10 @@ def with_states(drawing: Drawing, tree: Tree, states: list[str]) -> Drawing:
 
 def with_overlay(drawing: Drawing, tree: Tree, sampled: Sequence[Tree]) -> Drawing:
     """Each as straight lines, with its leaves in the rows of the tree's own."""
-    row, lines = {name: place for place, name in enumerate(drawing.languages)}, []
+    row, lines = dict(zip(drawing.languages, drawing.tips[:, 1], strict=True)), []
     for one in sampled:
         rows, x = np.cumsum([0, *(row[name] for name in one.languages)])[one.spans], one.depths()
         x += tree.depths().max() - x.max() if drawing.present is not None else 0
         y = (rows[:, 1] - rows[:, 0]) / (one.spans[:, 1] - one.spans[:, 0])
         lines.append(np.column_stack([x[one.parent], y[one.parent], x, y])[1:])
-    return replace(drawing, overlay=np.vstack(lines), bars=drawing.bars[:0])
+    return replace(drawing, overlay=np.vstack(lines), bars=drawing.bars[:0], legend=())

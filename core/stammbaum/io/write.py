@@ -13,13 +13,17 @@ from stammbaum.io import newick, phylip
 from stammbaum.io.atomic import replacing, write_bytes
 from stammbaum.io.cldf import write as cldf
 from stammbaum.io.names import escaped
+from stammbaum.io.nexus import graph as nexus_graph
 from stammbaum.io.nexus import write as nexus
 from stammbaum.io.tables import own_format
 from stammbaum.io.tables import write as tables
+from stammbaum.io.tables.markup import Rows
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, concerning
+from stammbaum.model.network import Network
+from stammbaum.model.points import Points
 from stammbaum.model.result import Result
 from stammbaum.model.run import Run
 from stammbaum.model.splits import SplitSystem
@@ -30,7 +34,7 @@ PROGRAMS = ("mrbayes", "beast", "iqtree", "paup", "splitstree", "edictor")
 NEXUS = (".nex", ".nexus", ".nxs", ".trees")
 NEWICK = (".nwk", ".newick", ".tre", ".tree")
 PHYLIP = (".phy", ".phylip", ".dist")
-TABLES = (".tsv", ".txt", ".csv", ".xlsx")
+TABLES = (".tsv", ".txt", ".csv", ".xlsx", ".html", ".tex")
 CLDF = ("", ".cldf", ".json")
 
 
@@ -109,7 +113,8 @@ def _characters(data: Dataset) -> CharacterMatrix | None:
 
 
 def _table(data: Dataset, extension: str, program: str | None, wide: bool) -> bytes:
-    rows: tables.Rows
+    rows: Rows
+    last = data.results[-1] if data.results else None
     if wide:
         rows = tables.wide_rows(data.wordlist)
     elif data.wordlist and (data.wordlist.concepts or not data.characters):
@@ -119,13 +124,16 @@ def _table(data: Dataset, extension: str, program: str | None, wide: bool) -> by
     elif data.distances:
         alike = any(result.facts.get("similarity") for result in data.results[-1:])
         rows = tables.distance_rows(data.distances, as_similarity=alike)
+    elif last and isinstance(last.value, Points):
+        places = zip(last.value.languages, last.value.coordinates.tolist(), strict=True)
+        rows = [["Language", *last.value.axes], *([name, *at] for name, at in places)]
+    elif last and (scores := last.facts.get("by_language")):
+        rows = [["Language", "Delta", "Q-residual"], *([n, *s.values()] for n, s in scores.items())]
     else:
         raise StammbaumError(
             "A table holds words, characters or distances, and there are none to write."
         )
-    if extension == ".xlsx":
-        return tables.excel(rows, wide=wide)
-    return tables.comma_separated(rows) if extension == ".csv" else tables.tsv(rows)
+    return tables.excel(rows, wide=True) if wide else tables.table(rows, extension)
 
 
 def _nexus(data: Dataset, program: str | None, trees_only: bool) -> str:
@@ -134,15 +142,16 @@ def _nexus(data: Dataset, program: str | None, trees_only: bool) -> str:
     characters = _characters(data)
     if data.wordlist or (characters and program not in (None, "splitstree")):
         return nexus.write(program, characters)
-    values = [result.value for result in reversed(data.results)]
-    splits = next((value for value in values if isinstance(value, SplitSystem)), None)
-    if not (characters or data.distances or values):
-        raise StammbaumError("There is nothing to write yet.")
+    networks = [r for r in data.results if isinstance(r.value, SplitSystem | Network)]
+    graph = nexus_graph.of(networks[-1], data.views.get(networks[-1].id)) if networks else None
+    splits = next((r.value for r in networks[-1:] if isinstance(r.value, SplitSystem)), None)
+    if not (characters or data.distances or networks or _trees(data)):
+        raise StammbaumError("There is nothing to write as NEXUS yet.")
     comment = " ".join(f"{r.title}. {r.summary}" for r in data.results if r.summary)
     trees = _trees(data)
-    if splits and trees and set(splits.languages) != set(trees[0].languages):
+    if networks and trees and set(networks[-1].value.languages) != set(trees[0].languages):
         trees = []
-    return nexus.write(program, characters, data.distances, trees, splits, comment)
+    return nexus.write(program, characters, data.distances, trees, splits, comment, graph)
 
 
 def _phylip(data: Dataset, program: str | None) -> str:

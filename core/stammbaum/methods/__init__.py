@@ -1,20 +1,13 @@
 """Every method, declared once. Its form, command and Python call come from the declaration."""
 
-# The order of these imports is that of the menus.
-from stammbaum.methods import cognates, from_distances  # noqa: I001
-from stammbaum.methods import from_characters, stochastic, glottochronology, of_trees
-from stammbaum.methods.declare import COMMANDS, METHODS, Method, Settings, find
+from importlib import import_module
 
-__all__ = [
-    "COMMANDS",
-    "METHODS",
-    "Method",
-    "Settings",
-    "cognates",
-    "find",
-    "from_characters",
-    "from_distances",
-    "glottochronology",
-    "of_trees",
-    "stochastic",
-]
+from stammbaum.methods.declare import COMMANDS, METHODS, Method, find
+
+_MODULES = (
+    "cognates from_distances from_characters stochastic glottochronology of_trees networks plots"
+)
+for _module in _MODULES.split():
+    import_module(f"{__name__}.{_module}")
+
+__all__ = ["COMMANDS", "METHODS", "Method", "find"]

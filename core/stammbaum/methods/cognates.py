@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from stammbaum.methods.declare import Settings, method
+from stammbaum.methods.declare import method
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.declared import Settings
 from stammbaum.model.fingerprint import CODING, FORMS
 from stammbaum.model.run import Run
 from stammbaum.model.suggestions import Suggestions

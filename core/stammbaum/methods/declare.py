@@ -4,48 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self, get_type_hints
-
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from typing import Any, NamedTuple, get_type_hints
 
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.declared import Settings
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.result import Result, Value
 from stammbaum.model.run import Run
-
-
-class Settings(BaseModel):
-    """Base of a method's settings. Each field needs a default, a title and a description."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-    #: The tab of the form for the fields that a class declares itself. Empty hides them.
-    page: ClassVar[str] = "Method"
-
-    @classmethod
-    def checked(cls, given: Mapping[str, Any], title: str) -> Self:
-        try:
-            return cls(**given)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = "is not a setting" if problem["type"] == "extra_forbidden" else problem["msg"]
-            raise StammbaumError(f"{title}: ‘{problem['loc'][0]}’: {cause}.") from error
-
-    @classmethod
-    def among(cls, settings: Mapping[str, Any]) -> Self:
-        """From those of another method, as far as they are the same."""
-        return cls(**{name: value for name, value in settings.items() if name in cls.model_fields})
-
-    @classmethod
-    def page_of(cls, field: str) -> str:
-        owner = next(c for c in reversed(cls.__mro__) if field in getattr(c, "model_fields", ()))
-        return str(vars(owner).get("page", Settings.page))
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _lines_as_list(cls, value: Any, info: ValidationInfo) -> Any:
-        if isinstance(value, str) and cls.model_fields[info.field_name or ""].default == ():
-            return tuple(line.strip() for line in value.splitlines() if line.strip())
-        return value
 
 
 class Command(NamedTuple):
@@ -59,7 +24,8 @@ COMMANDS = {
     "cognates": Command("detect cognates", "auto", ".tsv"),
     "distances": Command("compute the distances between languages", "default", ".phy"),
     "tree": Command("infer a tree", "nj", ".nwk"),
-    "network": Command("infer a split network, or contact edges", "neighbornet", ".nex"),
+    "network": Command("infer a network, or contact edges", "neighbornet", ".nex"),
+    "plot": Command("place the languages on a map, or by their distances", "map", ".tsv"),
 }
 
 
@@ -114,6 +80,7 @@ _PARTS = {
     "characters": "a character matrix",
     "distances": "a distance matrix",
     "samples": "several trees",
+    "language_table": "a table of languages",
 }
 METHODS: dict[str, Method] = {}
 

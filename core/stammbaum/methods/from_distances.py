@@ -1,4 +1,4 @@
-"""Distances, and the trees and networks built from them."""
+"""Distances, and the trees built from them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.run import Run
-from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree
 
 if TYPE_CHECKING:
@@ -122,22 +121,3 @@ def nj(data: Dataset, settings: JoiningSettings, run: Run) -> Tree:
 def upgma(data: Dataset, settings: JoiningSettings, run: Run) -> Tree:
     """A rooted tree that assumes that all languages change at the same rate."""
     return _joined(data, settings, run, neighbors=False)
-
-
-@method(
-    "neighbornet",
-    command="network",
-    title="NeighborNet",
-    cites=("Bryant & Moulton 2004",),
-    quick=True,
-)
-def neighbornet(data: Dataset, settings: DistanceSettings, run: Run) -> SplitSystem:
-    """A split network, which shows conflicting groupings as boxes."""
-    from stammbaum.phylo.neighbornet import neighbor_net
-
-    splits = neighbor_net(
-        _measure(data, settings.distance, settings, run, least=3, informative=True).matrix, run
-    )
-    run.facts.update(splits=len(splits.weights), fit=splits.fit)
-    run.sentences.append(f"{len(splits.weights):,} splits, fit {splits.fit:.2%}.")
-    return splits

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from stammbaum.methods.declare import Settings, method
+from stammbaum.methods.declare import method
 from stammbaum.methods.settings import CODED, CharacterSettings, GivenTree, RootSettings
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.declared import Settings
 from stammbaum.model.errors import StammbaumError, counted
 from stammbaum.model.run import Run
 from stammbaum.model.suggestions import Suggestions

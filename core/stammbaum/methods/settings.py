@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from stammbaum.methods.declare import Settings
 from stammbaum.model.characters import KINDS, kind_named
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.declared import Settings
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.fingerprint import TREE
 from stammbaum.model.result import Result

@@ -6,9 +6,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from stammbaum.methods.declare import Settings, method
+from stammbaum.methods.declare import method
 from stammbaum.methods.settings import CODED, DataSettings, GivenTree, RootSettings, TreeSettings
 from stammbaum.model.dataset import Dataset
+from stammbaum.model.declared import Settings
 from stammbaum.model.run import Run
 from stammbaum.model.tree import Tree
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.model.fingerprint import DATES, LAYERS, MATRICES, TREE, digest, fingerprint
-from stammbaum.model.language_facts import age
+from stammbaum.model.fingerprint import DATES, LAYERS, MATRICES, PLACES, TREE, digest, fingerprint
+from stammbaum.model.language_facts import age, position
 from stammbaum.model.result import Result, View
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
-from stammbaum.model.wordlist import Wordlist
+from stammbaum.model.wordlist import Language, Wordlist
 
 
 class Skipped(NamedTuple):
@@ -66,6 +66,15 @@ class Dataset:
     def samples(self) -> list[Result]:
         return [result for result in self.results if isinstance(result.value, TreeSample)]
 
+    @property
+    def language_table(self) -> list[Language]:
+        return list(self.wordlist.languages.values())
+
+    @property
+    def places(self) -> dict[str, tuple[float, float]]:
+        """Latitude and longitude of the languages that have both."""
+        return {row.name: found for row in self.language_table if (found := position(row))}
+
     def fingerprint(self, aspect: str) -> int:
         if aspect in self.fingerprints:
             return self.fingerprints[aspect]
@@ -76,6 +85,8 @@ class Dataset:
         if aspect == DATES:
             ages = ((row.name, age(row)) for row in self.wordlist.languages.values())
             return digest(repr(sorted(pair for pair in ages if pair[1])).encode())
+        if aspect == PLACES:
+            return digest(repr((self.places, len(self.language_table))).encode())
         if aspect.startswith(TREE):
             number = int(aspect.removeprefix(TREE))
             trees = [

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.network import Network
+from stammbaum.model.points import Points
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.model.version import VERSION
 
-Value = DistanceMatrix | Tree | TreeSample | SplitSystem | Suggestions
+Drawable = Tree | TreeSample | SplitSystem | Network | Points
+Value = Drawable | DistanceMatrix | Suggestions
 
 IMPORTED, EDITED = "imported", "edited"
 
@@ -35,7 +38,7 @@ class Result:
 
     @property
     def is_drawable(self) -> bool:
-        return isinstance(self.value, Tree | TreeSample | SplitSystem)
+        return isinstance(self.value, Drawable)
 
     def __repr__(self) -> str:
         return f"<Result: {self.title}, {self.value!r}>"
@@ -45,7 +48,6 @@ class View(NamedTuple):
     """How a result is drawn. It names languages, so it outlives recomputation."""
 
     id: int = 0
-    unrooted: bool = False
     #: The languages on one side of the root. Empty means the tree's own root, or its midpoint.
     outgroup: tuple[str, ...] = ()
     #: The order to keep, as far as the tree or network allows. Empty means ladderised.
@@ -56,8 +58,15 @@ class View(NamedTuple):
     threshold: float | None = None
     #: `midpoint` or `mad`, in place of an outgroup.
     root: str = ""
-    #: Whether a posterior's sampled trees are drawn behind its summary.
-    overlay: bool = False
+    #: The settings of `figures.style.Style` that differ from their defaults.
+    style: Mapping[str, Any] = {}
+    #: Rows of a name and how far right and down of its tip it was put by hand, in lines of text.
+    placed: tuple[Sequence[Any], ...] = ()
+    #: Rows of a split's languages and the degrees by which it was turned by hand.
+    turned: tuple[Sequence[Any], ...] = ()
+
+    def styled(self, **changes: Any) -> View:
+        return self._replace(style={**self.style, **changes})
 
 
 def imported_trees(trees: Sequence[Tree]) -> Result:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -108,6 +108,33 @@ def follow_order(tree: Tree, order: Sequence[str]) -> Tree:
     known = np.cumsum([0, *(name in rank for name in tree.languages)])
     start, stop = tree.spans.T
     return _sorted(tree, (ranks[stop] - ranks[start]) / np.fmax(known[stop] - known[start], 1))
+
+
+def turned_round(tree: Tree, node: int) -> Tree:
+    """With the branches of one fork in the opposite order."""
+    return _sorted(tree, np.where(tree.parent == node, -1.0, 1.0) * np.arange(len(tree.parent)))
+
+
+def relabelled(tree: Tree, names: Mapping[str, Sequence[str]]) -> Tree:
+    """A leaf without a new name is pruned, and one with several becomes a fork."""
+    children, labels, length = tree.children(), list(tree.labels), tree.length.tolist()
+    for leaf in tree.leaves.tolist():
+        new = names.get(labels[leaf], ())
+        children[leaf] = list(range(len(labels), len(labels) + len(new)))
+        labels[leaf] = ""
+        labels += new
+        length += [0] * len(new)
+        children += [[] for _ in new]
+    stand_in: list[int | None] = list(range(len(labels)))
+    for node in reversed(range(len(tree.parent))):
+        below = children[node] = [n for c in children[node] if (n := stand_in[c]) is not None]
+        if len(below) == 1:
+            length[below[0]] += length[node]
+        stand_in[node] = node if below[1:] else below[0] if below else None
+    if (root := stand_in[0]) is None or not children[root]:
+        raise StammbaumError("The tree has fewer than two of these languages.")
+    length[root] = np.nan
+    return Tree.from_children(root, children, np.array(length), labels, rooted=tree.rooted)
 
 
 def _sorted(tree: Tree, keys: Floats) -> Tree:

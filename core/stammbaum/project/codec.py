@@ -15,6 +15,8 @@ from stammbaum.model.character_rows import CharacterRow
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.dataset import Origin, Skipped
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.network import Network
+from stammbaum.model.points import Points
 from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result, View
 from stammbaum.model.splits import SplitSystem
@@ -39,7 +41,9 @@ _NESTED: dict[str, Any] = {
         Character,
         CharacterMatrix,
         DistanceMatrix,
+        Network,
         Origin,
+        Points,
         Posterior,
         Result,
         Skipped,
@@ -70,7 +74,16 @@ def encode(table: str, row: Any) -> Any:
 def decode(table: str, data: Any) -> Any:
     if data is None or table not in FLAT:
         return _unpack(data)
+    if table == "view":
+        data = _with_style(data)
     return FLAT[table](**{name: tuple(v) if type(v) is list else v for name, v in data.items()})
+
+
+def _with_style(view: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 had fields of their own for these two settings."""
+    view = dict(view)
+    older = {"shape": view.pop("unrooted", 0) and "unrooted", "overlay": view.pop("overlay", 0)}
+    return {"style": {name: value for name, value in older.items() if value}} | view
 
 
 def inflate(packed: bytes) -> bytes:

@@ -17,7 +17,7 @@ from stammbaum.model.run import Run
 from stammbaum.project import codec
 
 EXTENSION = ".stammbaum"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 #: The version that brought each table that the first did not have.
 _SINCE = {"character": 2, "option": 2}
 _APPLICATION_ID = int.from_bytes(b"Stbm")

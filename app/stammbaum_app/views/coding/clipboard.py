@@ -1,27 +1,56 @@
-"""Blocks of cells on the clipboard, as spreadsheets put and take them."""
+"""Blocks of cells on the clipboard, for spreadsheets, Word and LaTeX."""
 
 from __future__ import annotations
 
 import csv
 import io
-from html import escape
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QWidget
 
+from stammbaum.io.tables.markup import html_table, latex_table
 from stammbaum.model.errors import StammbaumError
-
-# Excel's and LibreOffice's ways to say that a cell is text, so that `-an` is no formula.
-_TEXT_CELL = "<td style='mso-number-format:\"\\@\"' sdnum='1033;0;@'>{}</td>"
+from stammbaum.phonetics.alignment import Unit
+from stammbaum_app.state.alignments import Aligned
+from stammbaum_app.state.session import Session
+from stammbaum_app.views.widgets import table_action
 
 
 def put(block: list[list[str]]) -> None:
     text, data = io.StringIO(), QMimeData()
     csv.writer(text, csv.excel_tab, lineterminator="\n").writerows(block)
-    rows = ("".join(_TEXT_CELL.format(escape(cell)) for cell in row) for row in block)
     data.setText(text.getvalue())
-    data.setHtml(f"<meta charset='utf-8'><table><tr>{'</tr><tr>'.join(rows)}</tr></table>")
+    data.setHtml(f"<meta charset='utf-8'>{html_table(block)}")
     QApplication.clipboard().setMimeData(data)
+
+
+def add_copying(
+    table: QWidget, session: Session, block: Callable[[], list[list[str]]], what: str = "the Table"
+) -> list[QAction]:
+    def copy(as_latex: bool) -> None:
+        if rows := block():
+            QApplication.clipboard().setText(latex_table(rows)) if as_latex else put(rows)
+            session.said.emit(f"Copied {what.lower()}.")
+
+    if table.contextMenuPolicy() == Qt.ContextMenuPolicy.DefaultContextMenu:
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+    return [
+        table_action(table, f"Copy {what}", partial(copy, False), "Ctrl+C"),
+        table_action(table, f"Copy {what} as LaTeX", partial(copy, True), "Ctrl+Shift+C"),
+    ]
+
+
+def alignment_rows(
+    session: Session, units: Sequence[Unit], aligned: Callable[[Unit], Aligned]
+) -> list[list[str]]:
+    return [
+        [session.wordlist.languages[unit.word.language].name, *found.alignment.rows[found.place]]
+        for unit in units
+        for found in [aligned(unit)]
+    ]
 
 
 def take() -> list[list[str]]:

@@ -20,6 +20,7 @@ from stammbaum_app.state import keymap
 from stammbaum_app.state.concept_model import COMMENT, FORM, SOUNDS, ConceptModel
 from stammbaum_app.state.session import Highlight, Session, touches
 from stammbaum_app.state.set_names import Slot
+from stammbaum_app.views.coding import clipboard
 from stammbaum_app.views.coding.alignment_keys import AlignmentKeys
 from stammbaum_app.views.coding.cells import WordCells
 from stammbaum_app.views.coding.keys import judgement_actions
@@ -98,6 +99,10 @@ class ConceptView(QFrame):
         self.setFocusProxy(self.table)
         self.aligner = AlignmentKeys(self.table, self.model)
         self._add_actions()
+        self.menu.addSeparator()
+        self.menu.addActions(
+            clipboard.add_copying(self.table, session, self._aligned_rows, "the Alignment")
+        )
         self.aligner.moved.connect(self._give_hints)
         session.correspondences.arrived.connect(self._give_hints)
         session.correspondences.arrived.connect(self.table.viewport().update)
@@ -220,7 +225,10 @@ class ConceptView(QFrame):
             self.table.verticalScrollBar().setValue(scrolled)
             self.table.select_rows([min(current, len(self.model.rows) - 1)])
         self._describe()
-        self._share_selection(highlight=bool(session.highlight.languages))
+        marked = session.highlight
+        self._share_selection(highlight=bool(marked.languages))
+        if marked.of_figure:
+            session.set_highlight(marked)
 
     def _describe(self) -> None:
         concept = self.session.wordlist.concepts.get(self.model.concept or 0)
@@ -251,6 +259,13 @@ class ConceptView(QFrame):
 
     def _units(self) -> list[Unit]:
         return [unit for place in self.table.selected_rows() if (unit := self.model.unit(place))]
+
+    def _aligned_rows(self) -> list[list[str]]:
+        """The selected words or, for just one, its whole set."""
+        units, aligned = self._units(), self.model.alignments.ready
+        return clipboard.alignment_rows(
+            self.session, aligned(units[0]).units if len(units) == 1 else units, aligned
+        )
 
     def _selected(self) -> list[Word]:
         return list({unit.word.id: unit.word for unit in self._units()}.values())

@@ -18,6 +18,7 @@ from stammbaum_app.state.concept_model import marks
 from stammbaum_app.state.session import Highlight, Session
 from stammbaum_app.state.set_names import set_name
 from stammbaum_app.state.table_model import TableModel
+from stammbaum_app.views.coding import clipboard
 from stammbaum_app.views.coding.cells import SoundCells
 from stammbaum_app.views.coding.keys import judgement_actions
 from stammbaum_app.views.coding.set_finder import SetFinder
@@ -110,6 +111,14 @@ class SetView(QFrame):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         table_action(self.table, "Show in Concept View", self._reveal, "Return", "Enter")
         table_action(self.table, "Name the Donor", self._type_donor, "Shift+L")
+        clipboard.add_copying(
+            self.table,
+            self.session,
+            lambda: clipboard.alignment_rows(
+                self.session, self.members.rows, self.members.alignments.ready
+            ),
+            "the Alignment",
+        )
         judgement_actions(self.table, self.session, self._selected)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         self.table.doubleClicked.connect(lambda i: None if i.column() == _DONOR else self._reveal())

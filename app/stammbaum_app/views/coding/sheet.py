@@ -32,7 +32,7 @@ class Sheet(Table):
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setFixedWidth(150)
         self.verticalHeader().show()
-        table_action(self, "Copy", self._copy, "Ctrl+C", place="Cells")
+        clipboard.add_copying(self, session, self._texts, "the Cells")
         table_action(self, "Paste\tCtrl+V", self._paste, place="Cells")
         table_action(self, "Empty the Cells", self._clear, "Del", place="Cells")
 
@@ -70,9 +70,9 @@ class Sheet(Table):
             if isinstance(editor := QApplication.focusWidget(), QLineEdit):
                 QApplication.sendEvent(editor, event)
 
-    def _copy(self) -> None:
+    def _texts(self) -> list[list[str]]:
         rows, columns = self.block()
-        clipboard.put([[self._model.text(down, across) for across in columns] for down in rows])
+        return [[self._model.text(down, across) for across in columns] for down in rows]
 
     def _clear(self) -> None:
         self._fill(dict.fromkeys(self.places(), ""))

@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+import cmath
+import math
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QImage,
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QScrollBar
 
-from stammbaum.figures import scene as scenes
+from stammbaum.figures import frames, furniture, inking
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
-from stammbaum.figures.scene import Frame, Scene
+from stammbaum.figures.frames import Frame, Lettering
+from stammbaum.figures.marks import Mark, Strokes, Text, lowered
+from stammbaum.figures.scene import Scene, compose
+from stammbaum.model.arrays import Floats
 from stammbaum_app.jobs.jobs import Jobs
-from stammbaum_app.render import paint, theme
+from stammbaum_app.render import theme
+from stammbaum_app.render.paint import Ink, paint
 
 _REACH = 6
 _ARROWS = {
@@ -35,11 +41,37 @@ _ARROWS = {
 }
 
 
+def _kind(drawing: Drawing) -> tuple[object, ...]:
+    style = drawing.style
+    return drawing.directions is None, drawing.spokes, style.lengths, style.beside
+
+
+def _composed(
+    drawing: Drawing,
+    lettering: Lettering,
+    frame: Frame,
+    first: Sequence[int],
+    ink: Ink,
+    ratio: float,
+) -> tuple[Scene, QImage]:
+    scene = compose(drawing, lettering, frame, first)
+    width, height = (math.ceil(side * ratio) for side in frame.size)
+    picture = QImage(width, height, QImage.Format.Format_RGB32)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(ink.colour("paper"))
+    with QPainter(picture) as painter:
+        paint(painter, inking.body(scene), ink)
+    return scene, picture
+
+
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     split_clicked = Signal(int)
     contact_clicked = Signal(int)
     #: A split, or NO_SPLIT, and a language's place in the drawing, or None.
     hovered = Signal(int, object)
+    language_clicked = Signal(int)
+    #: The degrees by which the selected split has been dragged round, and whether it was let go.
+    split_turned = Signal(float, bool)
     composed = Signal()
 
     def __init__(self, jobs: Jobs) -> None:
@@ -57,11 +89,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.shown: Scene | None = None
         self.selected = self._hovered = NO_SPLIT
         self._contact: int | None = None
-        self._ink = paint.Ink(12, 1.0)
+        self.turns_splits = False
+        self._pivot: complex | None = None
         self._marked: Collection[str] = ()
         self._colour = 0
-        self._groups: Mapping[str, int | str] = {}
-        self._picture = QPixmap()
+        self._picture, self._footer, self._foot = QImage(), list[Mark](), 0.0
         self._jobs = jobs
         #: Until the user moves it, the drawing follows the size of the window.
         self._is_home = True
@@ -74,20 +106,32 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def show_drawing(self, drawing: Drawing) -> None:
         """A drawing of the same kind takes the old one's place, so a refresh does not jump."""
-        same_kind = self.drawing and (self.drawing.directions is None) == (
-            drawing.directions is None
-        )
+        same_kind = self.drawing and _kind(self.drawing) == _kind(drawing)
         self.drawing, self.selected, self._hovered = drawing, NO_SPLIT, NO_SPLIT
-        self._ink = replace(self._ink, text_size=13 if len(drawing.languages) < 25 else 11)
-        self._lettering = paint.lettering(drawing.captions, self._ink.text_size)
+        size = 13 if len(drawing.languages) < 25 else 11
+        self._lettering = Lettering.of(drawing, size, self._ink().measure)
+        self._write_footer()
         self.box.setMouseEnabled(x=drawing.directions is not None, y=True)
         self._compose() if same_kind and not self._is_home else self.go_home()
 
-    def decorate(
-        self, marked: Collection[str], colour: int, groups: Mapping[str, int | str]
-    ) -> None:
-        """A language's dot has a colour of its own, or a place in the theme's series."""
-        self._marked, self._colour, self._groups = marked, colour, groups
+    def _write_footer(self) -> None:
+        """The legend, where it leaves the drawing enough room, and any warning."""
+        assert self.drawing
+        lettering, width, line = self._lettering, self._size()[0], self._lettering.height
+        keys = [k for k in self.drawing.legend if k.kind != "dot" or self.drawing.axes]
+        legend = furniture.legend(keys * self.drawing.style.legend, lettering, width, 0.7 * line)
+        used = max((mark.y for mark in legend if isinstance(mark, Text)), default=-0.5 * line)
+        if used > self.viewport().height() / 5:
+            legend, used = [], -0.5 * line
+        self._footer = legend + furniture.paragraph(
+            self.drawing.stamp, lettering, width, used + 1.1 * line, 1
+        )
+        self._foot = max(
+            (m.y + 0.7 * line for m in self._footer if isinstance(m, Text)), default=0.0
+        )
+
+    def decorate(self, marked: Collection[str], colour: int) -> None:
+        self._marked, self._colour = marked, colour
         self.viewport().update()
         if self.shown and self.shown.unnamed:
             # Marked languages have first claim to a name, once the keystrokes pause.
@@ -100,29 +144,36 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def frame(self) -> Frame:
         size = self._size()
         low, high = np.array(self.box.viewRange()).T
-        scale = np.array(size) / (high - low)
+        scale = self._whole(size) / (high - low)
         return Frame(size, scale, -low * scale)
 
     def _size(self) -> tuple[float, float]:
-        return max(self.viewport().width(), 100), max(self.viewport().height(), 100)
+        return max(self.viewport().width(), 100), max(self.viewport().height() - self._foot, 100)
+
+    def _whole(self, size: tuple[float, float]) -> Floats:
+        return np.array([size[0], size[1] + self._foot])
 
     def _set_frame(self, frame: Frame) -> None:
-        low, high = -frame.shift / frame.scale, (frame.size - frame.shift) / frame.scale
+        low, high = (
+            -frame.shift / frame.scale,
+            (self._whole(frame.size) - frame.shift) / frame.scale,
+        )
         self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
 
     def go_home(self, *, whole: bool = False) -> None:
         """Show it all or, for a tall tree unless `whole`, its top at a size that can be read."""
         if self.drawing:
             frame, line = (
-                scenes.fitted(self.drawing, self._lettering, self._size()),
+                frames.fitted(self.drawing, self._lettering, self._size()),
                 self._lettering.height,
             )
             if self.drawing.directions is None and frame.scale[1] < line and not whole:
                 frame = Frame(
                     frame.size,
                     np.array([frame.scale[0], 1.15 * line]),
-                    np.array([frame.shift[0], line]),
+                    np.array([frame.shift[0], 1e9]),
                 )
+                frame = frames.kept_in_sight(self.drawing, self._lettering, frame)
             self._set_frame(frame)
             self._is_home = not whole or self.drawing.directions is not None
             self._compose()
@@ -156,7 +207,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _moved(self, *_: object) -> None:
         self._is_home = False
         if self.drawing:
-            self._set_frame(scenes.kept_in_sight(self.drawing, self._lettering, self.frame()))
+            self._set_frame(frames.kept_in_sight(self.drawing, self._lettering, self.frame()))
         if self._is_light():
             self._compose()
         else:
@@ -164,53 +215,48 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._settle.start(70)
             self.viewport().update()
 
-    def _current_ink(self) -> paint.Ink:
-        colours = theme.current()
-        dots = {
-            name: theme.series(n) if isinstance(n, int) else n for name, n in self._groups.items()
-        }
-        mark = theme.series(self._colour)
-        return replace(
-            self._ink,
-            line=colours.line,
-            text=colours.text,
-            faint=colours.muted,
-            dots=dots,
-            marked=self._marked,
-            mark=mark,
-            series=colours.series,
-        )
+    def _ink(self) -> Ink:
+        return Ink(theme.current())
 
     def _compose(self) -> None:
         if not self.drawing:
             return
         first = [place for place, name in enumerate(self.drawing.languages) if name in self._marked]
-        compose = partial(scenes.compose, self.drawing, self._lettering, self.frame(), first)
+        work = partial(
+            _composed,
+            self.drawing,
+            self._lettering,
+            self.frame(),
+            first,
+            self._ink(),
+            self.devicePixelRatioF(),
+        )
         if self._is_light():
             self._jobs.cancel(self)
-            self._adopt(compose())
+            self._adopt(work())
         else:
-            self._jobs.start(self, "", lambda _: compose(), self._adopt)
+            self._jobs.start(self, "", lambda _: work(), self._adopt)
 
     def _is_light(self) -> bool:
         """Whether the labels can be placed between two frames."""
         drawing = self.drawing
-        return not drawing or len(drawing.languages) < (2000 if drawing.directions is None else 25)
+        if not drawing or drawing.axes or len(drawing.overlay):
+            return not drawing
+        if drawing.directions is None:
+            return self._size()[1] / self.frame().scale[1] < 120 and len(drawing.lines) < 20_000
+        return len(drawing.languages) < 25 and len(drawing.lines) < 1000
 
-    def _adopt(self, scene: Scene) -> None:
-        self.shown, frame, drawing = scene, scene.frame, scene.drawing
-        self._picture = QPixmap(self.viewport().size() * self.devicePixelRatioF())
-        self._picture.setDevicePixelRatio(self.devicePixelRatioF())
-        self._picture.fill(QColor(theme.current().base))
-        with QPainter(self._picture) as painter:
-            paint.paint_lines(painter, self.shown, self._current_ink())
+    def _adopt(self, made: tuple[Scene, QImage]) -> None:
+        self.shown, self._picture = made
+        frame, drawing = self.shown.frame, self.shown.drawing
         line = self._lettering.height
-        hidden = round((len(drawing.languages) - 1) * frame.scale[1] + 4 * line - frame.size[1])
+        top = line + frames.margins(drawing, self.shown.lettering, frame.size[0]).head
+        hidden = round((drawing.rows - 1) * frame.scale[1] + top + 3 * line - frame.size[1])
         self._scroll.setGeometry(self.width() - 11, 0, 11, self.height())
         self._scroll.setVisible(drawing.directions is None and hidden > 1)
         self._scroll.setRange(0, min(max(hidden, 0), 2**30))
         self._scroll.setPageStep(int(frame.size[1]))
-        self._scroll.setValue(int(np.clip(line - frame.shift[1], 0, 2**30)))
+        self._scroll.setValue(int(np.clip(top - frame.shift[1], 0, 2**30)))
         self.viewport().update()
         self.composed.emit()
 
@@ -220,38 +266,29 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         colours, scene = theme.current(), self.shown
         painter.fillRect(self.viewport().rect(), QColor(colours.base))
         if scene:
-            frame, ink = self.frame(), self._current_ink()
+            frame, ink, line = self.frame(), self._ink(), self._lettering.height
             stretch = frame.scale / scene.frame.scale
             painter.translate(*(frame.shift - stretch * scene.frame.shift).round(3))
             painter.scale(*stretch.round(6))
-            painter.drawPixmap(0, 0, self._picture)
-            for split, width, strength in ((self._hovered, 2.5, 0.55), (self.selected, 3, 1.0)):
-                lines = (
-                    scene.lines[scene.line_split == split]
-                    if split != NO_SPLIT and scene.drawing is self.drawing
-                    else scene.lines[:0]
-                )
-                paint.stroke(
-                    painter,
-                    lines,
-                    theme.tint(colours.series[1], strength),
-                    width if len(lines) < 12 else 1.5,
-                )
-            if self._contact is not None:
-                chosen = scene.frame.place(
-                    scene.drawing.contacts[self._contact : self._contact + 1]
-                )
-                paint.stroke(painter, chosen, colours.series[1], 3)
-            paint.paint_names(painter, scene, ink)
+            painter.drawImage(0, 0, self._picture)
+            paint(painter, self._picked_out(scene), ink)
+            paint(painter, inking.names(scene, self._marked, self._colour), ink)
             painter.resetTransform()
-            if scene.drawing.directions is None:
-                line = self._lettering.height
-                painter.fillRect(
-                    QRectF(0, frame.size[1] - 1.8 * line, frame.size[0], 2 * line),
-                    QColor(colours.base),
-                )
-            paint.paint_scale(painter, replace(scene, frame=frame), ink)
+            top = frame.size[1] - 1.9 * line * (scene.drawing.directions is None)
+            painter.fillRect(QRectF(0, top, frame.size[0], self.height()), QColor(colours.base))
+            y = frame.size[1] - (1.1 if scene.drawing.present is None else 1.6) * line
+            paint(painter, furniture.scale(scene.drawing, frame, self._lettering, y), ink)
+            paint(painter, lowered(self._footer, frame.size[1]), ink)
         painter.restore()
+
+    def _picked_out(self, scene: Scene) -> Iterator[Mark]:
+        for split, width, strength in ((self._hovered, 2.5, 0.55), (self.selected, 3, 1.0)):
+            if split != NO_SPLIT and scene.drawing is self.drawing:
+                lines = scene.lines[scene.line_split == split]
+                thin = len(lines) > 12 and not scene.drawing.spokes
+                yield Strokes(lines, 1, 1.5 if thin else width, strength=strength)
+        if self._contact is not None:
+            yield Strokes(scene.frame.place(scene.drawing.contacts[self._contact :][:1]), 1, 3)
 
     def _under(self, event: QMouseEvent) -> tuple[int, int | None]:
         if not self.shown or self.shown.drawing is not self.drawing:
@@ -260,28 +297,63 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         language = self.shown.language_at(x, y, _REACH - 2)
         if language is None:
             return self.shown.split_at(x, y, _REACH), None
-        return self.shown.drawing.split_of(
-            frozenset([self.shown.drawing.languages[language]])
+        drawing = self.shown.drawing
+        # The name of a collapsed group stands for the hidden ones after it too.
+        hidden = takewhile(
+            lambda n: not drawing.captions[n], range(language + 1, len(drawing.tips))
+        )
+        others = list(hidden) if drawing.captions[language] else []
+        return drawing.split_of(
+            frozenset(drawing.languages[n] for n in (language, *others))
         ), language
 
+    def _turn(self, event: QMouseEvent) -> float:
+        assert self._pivot is not None
+        start, now = (complex(p.x(), p.y()) - self._pivot for p in (self._press, event.position()))
+        return math.degrees(cmath.phase(now * start.conjugate()))
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._press = event.position()
-        super().mousePressEvent(event)
+        self._press, scene = event.position(), self.shown
+        if (
+            scene
+            and self.turns_splits
+            and self._under(event) == (self.selected, None) != (NO_SPLIT, None)
+        ):
+            # The selected split turns about the end of this edge that is nearer the middle.
+            line = scene.line_at(self._press.x(), self._press.y(), _REACH)
+            ends, middle = (
+                scene.lines[line].reshape(2, 2) @ (1, 1j),
+                scene.tips.mean(axis=0) @ (1, 1j),
+            )
+            self._pivot = complex(ends[abs(ends - middle).argmin()])
+        else:
+            super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if (event.position() - self._press).manhattanLength() < 5:
-            x, y = event.position().x(), event.position().y()
-            contact = self.shown.contact_at(x, y, _REACH) if self.shown else None
-            if contact is None:
-                self.split_clicked.emit(self._under(event)[0])
-            else:
-                self.contact_clicked.emit(contact)
+        dragged = (event.position() - self._press).manhattanLength() >= 5
+        if self._pivot is None:
+            super().mouseReleaseEvent(event)
+        elif dragged:
+            self.split_turned.emit(self._turn(event), True)
+        self._pivot = None
+        if dragged or event.button() != Qt.MouseButton.LeftButton:
+            return
+        x, y = event.position().x(), event.position().y()
+        contact = self.shown.contact_at(x, y, _REACH) if self.shown else None
+        split, language = self._under(event)
+        if contact is not None:
+            self.contact_clicked.emit(contact)
+        elif language is not None and split == NO_SPLIT:
+            self.language_clicked.emit(language)
+        else:
+            self.split_clicked.emit(split)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pivot is not None:
+            self._is_home = False
+            return self.split_turned.emit(self._turn(event), False)
         super().mouseMoveEvent(event)
-        if not event.buttons():
-            self._hover(*self._under(event))
+        return None if event.buttons() else self._hover(*self._under(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(NO_SPLIT, None)
@@ -313,7 +385,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self.drawing:
-            fitted = scenes.fitted(self.drawing, self._lettering, self._size())
+            self._write_footer()
+            fitted = frames.fitted(self.drawing, self._lettering, self._size())
             if self._is_home or not self.shown:
                 self.go_home()
                 return

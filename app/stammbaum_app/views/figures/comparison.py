@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -18,7 +19,9 @@ from stammbaum_app.views.widgets import Table, button, column, label, row
 
 
 class Comparison(QDialog):
-    def __init__(self, parent: QWidget, session: Session, result: Result) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, result: Result, put_beside: Callable[[int], None]
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Compare {result.title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -44,7 +47,12 @@ class Comparison(QDialog):
         self._meaning_table.hide()
         self.weigh = button("Weigh the Meanings", self._weigh)
         self.weigh.setEnabled(bool(self._others))
-        bottom = row(self.weigh, None, button("Close", self.accept))
+        self.side_by_side = button(
+            "Show Side by Side", lambda: put_beside(self._others[self.reference.currentIndex()].id)
+        )
+        self.side_by_side.clicked.connect(self.accept)
+        self.side_by_side.setEnabled(bool(self._others))
+        bottom = row(self.side_by_side, self.weigh, None, button("Close", self.accept))
         self.setLayout(
             column(
                 top,

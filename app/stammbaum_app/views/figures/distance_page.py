@@ -20,7 +20,7 @@ from stammbaum_app.views import saving
 from stammbaum_app.views.coding import clipboard
 from stammbaum_app.views.figures.result_page import ResultPage
 from stammbaum_app.views.figures.upright_header import UprightHeader
-from stammbaum_app.views.widgets import Line, Table, column, label, panel, row, table_action
+from stammbaum_app.views.widgets import Line, Table, column, label, panel, row
 
 _ALIGNMENT, _CENTRE = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.AlignmentFlag.AlignCenter)
 
@@ -77,7 +77,7 @@ class DistancePage(ResultPage):
         self._header = UprightHeader(table)
         table.setHorizontalHeader(self._header)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        table_action(table, "Copy the Table", self._copy, "Ctrl+C")
+        clipboard.add_copying(table, session, self._texts)
         self.setFocusProxy(table)
         table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
         table.setShowGrid(True)
@@ -127,14 +127,13 @@ class DistancePage(ResultPage):
         else:
             self._panel.hide()
 
-    def _copy(self) -> None:
+    def _texts(self) -> list[list[str]]:
         names = self.model.headings
         rows = (
             [name, *(self.model.text(r, c) for c in range(len(names)))]
             for r, name in enumerate(names)
         )
-        clipboard.put([["", *names], *rows])
-        self.session.said.emit("The table is on the clipboard.")
+        return [["", *names], *rows]
 
     def _choose(self, index: Any) -> None:
         if not self._has_words or not index.isValid():

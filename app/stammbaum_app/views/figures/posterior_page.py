@@ -50,28 +50,24 @@ class PosteriorPage(TreePage):
             table_action(self.canvas, "Probability and Age of a Group", self._show_group_page, "G")
         )
         self.more.addAction(
-            table_action(self.canvas, "Show the Traces", lambda: self._open(self.traces), "T")
+            table_action(
+                self.canvas, "Show the Traces", lambda: self.open_details(self.traces), "T"
+            )
         )
         return tools
 
-    def _open(self, page: QWidget) -> None:
-        self.details.show()
-        self.details.setCurrentWidget(page)
-
     def _show_group_page(self) -> None:
-        self._open(self._group_page)
+        self.open_details(self._group_page)
         self.asked.setFocus()
 
     def _toggle_overlay(self) -> None:
-        self.set_view(
-            "Overlay the sampled trees",
-            self.view._replace(overlay=not self.view.overlay, unrooted=False),
-        )
+        shape = {"shape": "auto"} if self.unrooted.isChecked() else {}
+        self.restyle("Overlay the sampled trees", overlay=self.overlay.isChecked(), **shape)
 
     def show_result(self) -> None:
         super().show_result()
         posterior, facts = self.posterior, self.result.facts
-        self.overlay.setChecked(self.view.overlay)
+        self.overlay.setChecked(bool(self.view.style.get("overlay")))
         words = (
             f"Effective samples: {facts['min_ess']:,.0f} or more. R-hat {facts['r_hat']:.3f}. "
             f"The runs differ on the groups by {facts['split_spread']:.1%}."

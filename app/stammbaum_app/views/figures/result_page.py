@@ -11,8 +11,8 @@ from stammbaum.model.result import Result
 from stammbaum.project.store import Change
 from stammbaum_app.state.analyses import Analyses
 from stammbaum_app.state.session import Session
-from stammbaum_app.state.table_model import plain_tip
 from stammbaum_app.views import saving
+from stammbaum_app.views.reporting import Recipe
 from stammbaum_app.views.settings_form import SettingsForm
 from stammbaum_app.views.widgets import action, button, column, label, panel, row, tool
 
@@ -38,11 +38,18 @@ class ResultPage(QFrame):
         self._settings = action(
             self, "Run with Other Settings…", self._edit_settings, icon="settings", place="Figure"
         )
+        self.recipe = action(
+            self,
+            "How It Was Made…",
+            lambda: Recipe(self, session, self.result).open(),
+            icon="recipe",
+            place="Figure",
+        )
         session.changed.connect(self._on_change)
         analyses.status_changed.connect(self._show_freshness)
 
     def common_tools(self) -> list[QToolButton]:
-        return [tool(self._settings)] * (self.result.method in METHODS) + [
+        return [tool(self._settings), tool(self.recipe)] * (self.result.method in METHODS) + [
             tool(self.export, with_text=True)
         ]
 
@@ -54,11 +61,6 @@ class ResultPage(QFrame):
         result = self.result
         self.summary.setText(result.summary)
         self.summary.setVisible(bool(result.summary))
-        recipe = [
-            f"{name}: {value}" for name, value in {**result.settings, "seed": result.seed}.items()
-        ]
-        cites = METHODS[result.method].cites if result.method in METHODS else ()
-        self.summary.setToolTip(plain_tip("\n".join([*recipe, *cites])) or "")
         self._warnings.setText(" ".join(result.warnings))
         self._warnings.setVisible(bool(result.warnings))
         self._show_freshness()

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QTabWidget
 
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.points import Points
 from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result
+from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.project import results
 from stammbaum.project.store import Change
@@ -24,12 +28,20 @@ def _page_for(result: Result) -> type[ResultPage]:
         return DistancePage if isinstance(result.value, DistanceMatrix) else ReviewPage
     # pyqtgraph is slow to load, and only figures need it.
     from stammbaum_app.views.figures.figure_page import FigurePage
+    from stammbaum_app.views.figures.network_page import NetworkPage
+    from stammbaum_app.views.figures.points_page import PointsPage
     from stammbaum_app.views.figures.posterior_page import PosteriorPage
     from stammbaum_app.views.figures.tree_page import TreePage
 
-    if isinstance(result.value, Posterior):
-        return PosteriorPage
-    return TreePage if isinstance(result.value, Tree | TreeSample) else FigurePage
+    pages: dict[Any, type[ResultPage]] = {
+        Posterior: PosteriorPage,
+        Tree | TreeSample: TreePage,
+        SplitSystem: NetworkPage,
+        Points: PointsPage,
+    }
+    return next(
+        (page for kind, page in pages.items() if isinstance(result.value, kind)), FigurePage
+    )
 
 
 class ResultsTabs(QTabWidget):

@@ -8,18 +8,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QSpinBox, QToolButton, QWidget
 
+from stammbaum.api.painting import PICTURES
 from stammbaum.figures.drawing import NO_SPLIT, Drawing
-from stammbaum.figures.layout import Painter, first_view, shown_tree
+from stammbaum.figures.layout import first_view, shown_tree
 from stammbaum.methods import METHODS
 from stammbaum.methods.settings import CharacterSettings
 from stammbaum.model import node_notes
 from stammbaum.model.errors import StammbaumError
+from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import EDITED, View
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.phylo.arrange import ladderise
 from stammbaum.project import results
 from stammbaum.project.store import Change
-from stammbaum_app.render.export import PICTURES
 from stammbaum_app.state.session import Highlight, touches
 from stammbaum_app.views import saving
 from stammbaum_app.views.figures.comparison import Comparison
@@ -41,8 +42,22 @@ class TreePage(FigurePage):
         self.details.addTab(self.panels.character_page, "Characters")
         self.details.currentChanged.connect(self._weigh)
         self.panels.painted.connect(self.show_result)
-        self.unrooted = add("Draw Unrooted", self._toggle_unrooted, "U", icon="unrooted")
-        self.unrooted.setCheckable(True)
+        self.unrooted = add(
+            "Draw Unrooted", partial(self._toggle_shape, "unrooted"), "U", icon="unrooted"
+        )
+        self.circular = add("Draw as a Circle", partial(self._toggle_shape, "circular"), "Shift+U")
+        self.lengths = add("Draw to Scale", self._toggle_lengths)
+        for switch in (self.unrooted, self.circular, self.lengths):
+            switch.setCheckable(True)
+        self.collapse = add(
+            "Collapse or Expand the Group",
+            partial(self.toggle_group, "Collapse a group", "collapse"),
+            "Space",
+        )
+        self.swap = add(
+            "Turn the Group Round", partial(self.toggle_group, "Turn a group round", "swap"), "W"
+        )
+        self.add_turning()
         self.reroot = add("Root on the Selected Branch", self._reroot, "R")
         self.ladderise = add("Ladderise", self._ladderise, "L", icon="ladder")
         self.reshaping = [
@@ -56,21 +71,27 @@ class TreePage(FigurePage):
         more.setText("Tree ▾")
         self.more = menu = QMenu(self)
         more.setMenu(menu)
+        menu.addActions([self.circular, self.lengths, self.collapse, self.swap, self.flip])
+        menu.addSeparator()
         menu.addActions(self.reshaping)
         menu.addSeparator()
         menu.addAction(add("Show How the Characters Fit", self.show_characters, "C"))
         menu.addAction(
             add(
                 "Compare with Another Tree…",
-                lambda: Comparison(self, self.session, self.result).open(),
+                lambda: Comparison(self, self.session, self.result, self._put_beside).open(),
             )
         )
+        self.alone = add("Show This Tree Alone", partial(self._put_beside, None))
+        menu.addAction(self.alone)
         self.add_contacts = add("Add Contact Edges…", partial(self._go_on, "contact"))
         self.find_loans = add("Review Candidate Loans…", partial(self._go_on, "loans"))
         self.find_loans.setVisible(bool(self.session.wordlist))
         menu.addActions([self.add_contacts, self.find_loans])
         if isinstance(self.result.value, TreeSample):
             menu.addAction(add("Consensus…", partial(self._go_on, "consensus")))
+        if isinstance(self.result.value, TreeSample | Posterior):
+            menu.addAction(add("Consensus Network…", partial(self._go_on, "consensus-network")))
         if "contacts" in self.result.facts:
             self.details.addTab(self.contacts, "Contacts")
             self.contacts.chosen.connect(self._show_contact)
@@ -78,6 +99,9 @@ class TreePage(FigurePage):
             for command in self.reshaping:
                 command.setVisible(False)
         return [tool(self.unrooted), tool(self.ladderise), more, *self._sample_chooser()]
+
+    def _put_beside(self, other: int | None) -> None:
+        self.restyle("Show two trees side by side", beside=other, shape="auto")
 
     def _sample_chooser(self) -> list[QWidget]:
         if not isinstance(self.result.value, TreeSample):
@@ -96,15 +120,17 @@ class TreePage(FigurePage):
         assert isinstance(self.result.value, Tree | TreeSample)
         return shown_tree(self.result.value, view)
 
-    def painter(self) -> Painter | None:
-        from stammbaum.methods.fit import painted
-
-        name, data = self.panels.character, self.session.project.snapshot()
-        return partial(painted, data, self.result.settings, name) if name else None
+    def shown_view(self) -> View:
+        painted = self.panels.character
+        return self.view.styled(character=painted) if painted else self.view
 
     def show_result(self) -> None:
         super().show_result()
-        self.unrooted.setChecked(self.view.unrooted)
+        style = self.view.style
+        self.alone.setVisible(bool(style.get("beside")))
+        self.unrooted.setChecked(style.get("shape") == "unrooted")
+        self.circular.setChecked(style.get("shape") == "circular")
+        self.lengths.setChecked(style.get("lengths", True))
         self.contacts.show_contacts(self.result.facts.get("contacts", ()))
 
     def show_drawing(self, drawing: Drawing) -> None:
@@ -130,8 +156,7 @@ class TreePage(FigurePage):
             self.panels.weigh(self._tree(self.view), self.result.settings)
 
     def show_characters(self) -> None:
-        self.details.show()
-        self.details.setCurrentWidget(self.panels.character_page)
+        self.open_details(self.panels.character_page)
         self._weigh()
 
     def show_evidence(self) -> None:
@@ -147,8 +172,7 @@ class TreePage(FigurePage):
         self.panels.paint("")
 
     def select_contact(self, place: int) -> None:
-        self.details.show()
-        self.details.setCurrentWidget(self.contacts)
+        self.open_details(self.contacts)
         self.contacts.edge_table.select_rows([place])
 
     def _show_contact(self, place: int) -> None:
@@ -169,14 +193,20 @@ class TreePage(FigurePage):
             }
         SettingsForm(self, self.analyses, method, settings).open()
 
-    def _toggle_unrooted(self) -> None:
-        self.set_view("Change the layout", self.view._replace(unrooted=not self.view.unrooted))
+    def _toggle_lengths(self) -> None:
+        self.restyle("Change the lengths", lengths=not self.view.style.get("lengths", True))
+
+    def _toggle_shape(self, shape: str) -> None:
+        self.restyle(
+            "Change the layout", shape="auto" if self.view.style.get("shape") == shape else shape
+        )
 
     def _reroot(self) -> None:
         self._root("", self.side)
 
     def _root(self, how: str, outgroup: tuple[str, ...] = ()) -> None:
-        view = self.view._replace(root=how, outgroup=outgroup, order=(), unrooted=False)
+        view = self.view._replace(root=how, outgroup=outgroup, order=())
+        view = view.styled(shape="auto") if self.unrooted.isChecked() else view
         self.session.jobs.start(
             self.reroot,
             "Rooting the tree",

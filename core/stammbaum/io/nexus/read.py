@@ -52,7 +52,7 @@ def read(text: str, name: str, run: Run) -> Dataset:
             taxa = taxa or list(translate.values())
         elif block.name in ("splits", "st_splits"):
             splits = _splits(block, _split_taxa(block, taxa, found))
-        elif block.name not in ("taxa", *_SETS):
+        elif block.name not in ("taxa", *_SETS, *["network"] * bool(splits)):
             unread.append(block.name.upper())
     results = [imported_trees(trees)] if trees else []
     results += [Result(splits, "Imported network")] if splits else []

@@ -11,6 +11,7 @@ import numpy as np
 
 from stammbaum.io import newick
 from stammbaum.io.names import escaped, quoted
+from stammbaum.io.nexus.graph import Graph
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError
@@ -117,9 +118,10 @@ def write(
     trees: Sequence[Tree] = (),
     splits: SplitSystem | None = None,
     comment: str = "",
+    graph: Graph | None = None,
 ) -> str:
     dialect = DIALECTS[program]
-    parts = [part for part in (characters, distances, splits, *trees[:1]) if part]
+    parts = [part for part in (characters, distances, splits, graph, *trees[:1]) if part]
     taxa = parts[0].languages
     if any(set(part.languages) != set(taxa) for part in parts):
         raise StammbaumError("These parts have different languages and cannot share a NEXUS file.")
@@ -137,6 +139,8 @@ def write(
         lines += _distances(distances, taxa, dialect)
     if splits:
         lines += _splits(splits, taxa)
+    if graph:
+        lines += _block("network", *graph.commands(taxa, dialect.name))
     if trees:
         lines += _block("trees", *_trees(trees, dialect))
     return "\n".join(lines) + "\n"

@@ -1,14 +1,15 @@
-"""Writing tables as TSV, CSV and Excel."""
+"""Writing tables as TSV, CSV, Excel, HTML and LaTeX."""
 
 from __future__ import annotations
 
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from stammbaum.io.tables.markup import Rows, html_table, latex_table
 from stammbaum.io.tables.own_format import for_csv, for_tsv
 from stammbaum.io.tables.read import READING_SHEET
 from stammbaum.model import limits
@@ -17,7 +18,6 @@ from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.wordlist import Word, Wordlist
 
-Rows = Iterable[Iterable[str | float]]
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CELL = 1_048_576, 16_384, 32_767
 _WIDE_READING = {
     READING_SHEET: [
@@ -31,6 +31,15 @@ _WIDE_READING = {
         ["synonym_marks"],
     ]
 }
+
+
+def table(rows: Rows, extension: str) -> bytes:
+    """In the format that the extension names."""
+    if extension == ".tex":
+        return latex_table(rows).encode()
+    if extension == ".html":
+        return f"<!DOCTYPE html><meta charset='utf-8'>{html_table(rows)}\n".encode()
+    return {".xlsx": excel, ".csv": comma_separated}.get(extension, tsv)(rows)
 
 
 def tsv(rows: Rows) -> bytes:
