@@ -183,7 +183,8 @@ class _Flow:
             # A figure shrinks a little to stay with its text.
             if 0.8 * scale * sheet.size[1] < beneath:
                 scale = min(scale, beneath / sheet.size[1])
-            self.make_room(tall + 12 + scale * sheet.size[1])
+            if (both := tall + 12 + scale * sheet.size[1]) <= self.height + 1:
+                self.make_room(both)
         for page in range(text.pageCount()):
             with self._placed(tall) as painter:
                 painter.translate(0, -page * self.height)

@@ -101,12 +101,12 @@ class Menus(QObject):
         self._add(menu, "Open the E&xample", window.opener.example)
         menu.addSeparator()
         add("&Import into Project…", lambda _: window.ask_import(), "Ctrl+I")
-        add("Load a Colleague’s Codin&g…", lambda _: window.ask_colleague())
+        add("Load a Colleague’s Co&ding…", lambda _: window.ask_colleague())
         add("How the Data Were &Read", self._show_origins)
         menu.addSeparator()
         add("&Save", lambda _: window.save(), _Key.Save)
         add("Save &As…", lambda _: window.ask_save_as(), "Ctrl+Shift+S")
-        add("Export &Data…", lambda _: window.export_data(), "Ctrl+Shift+E")
+        add("Export Data…", lambda _: window.export_data(), "Ctrl+Shift+E")
         self._export_characters = add(
             "Export C&haracters…", lambda _: window.export_data(characters=True)
         )
@@ -115,6 +115,7 @@ class Menus(QObject):
             Workspace.export_figure,
             "Ctrl+E",
         )
+        self._edit_figure = add("Edit Fi&gure…", Workspace.edit_figure)
         self.report = add("Write a Repor&t…", lambda w: ReportDialog(w, w.session).open(), "Ctrl+R")
         menu.addSeparator()
         add("&Close Project", lambda _: window.close_project(), _Key.Close)
@@ -235,7 +236,7 @@ class Menus(QObject):
         for made, method in self._methods.items():
             made.setEnabled(method.accepts(data))
         self._export_characters.setEnabled(data.characters is not None)
-        for needing in (self.export_figure, self.report):
+        for needing in (self.export_figure, self._edit_figure, self.report):
             needing.setEnabled(bool(data.results))
         self._code.setEnabled(self._workspace.tabs.currentIndex() == 0 and bool(data.wordlist))
 

@@ -206,7 +206,8 @@ class Workspace(QMainWindow):
 
     def switch_focus(self) -> None:
         """Between the tables and the figure."""
-        if self.results.page and not self.results.isAncestorOf(QApplication.focusWidget() or self):
+        in_figure = self.results.isAncestorOf(QApplication.focusWidget() or self)
+        if self.results.page and (self.tabs.isHidden() or not in_figure):
             self.dock.activateWindow()
             self.results.page.setFocus()
         else:
@@ -230,6 +231,10 @@ class Workspace(QMainWindow):
         if self.results.page:
             self.results.page.export.trigger()
 
+    def edit_figure(self) -> None:
+        if editing := getattr(self.results.page, "edit_figure", None):
+            editing.trigger()
+
     def rename_concept(self) -> None:
         self.show_tab(0)
         self.concepts.rename.trigger()
@@ -238,6 +243,7 @@ class Workspace(QMainWindow):
         if self.results.count():
             self.dock.show()
             self.tabs.setVisible(self.tabs.isHidden() or self.dock.isFloating())
+            self.switch_focus()
 
     def toggle_floating_figures(self) -> None:
         if self.results.count():

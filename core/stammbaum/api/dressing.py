@@ -138,9 +138,9 @@ class _Finder:
         shared, first = shared[:_MOST_KEYS], {name: one.state[p[0]] for name, p in own.items()}
         shared = [state for state in shared if state in first.values()]
         names = state_names(one, self.data.wordlist, shared)
-        dots: dict[str, Colour] = dict.fromkeys(self.languages, "faint")
-        dots |= {name: shared.index(s) if s in shared else "line" for name, s in first.items()}
-        rest = (("line", "other"), ("faint", "unknown"))
+        dots: dict[str, Colour] = dict.fromkeys(self.languages, "paper")
+        dots |= {name: shared.index(s) if s in shared else "faint" for name, s in first.items()}
+        rest = (("faint", "other"), ("paper", "unknown"))
         return dots, (
             Key("title", f"‘{one.characters[0].name}’:"),
             *(Key("dot", names[state], place) for place, state in enumerate(shared)),

@@ -41,6 +41,7 @@ def _matrix(scene: Scene, left: float) -> Iterator[Mark]:
                 texts.append(furniture.centred(text, left + width / 2, y, lettering, 0.9))
                 if colour is not None:
                     cells[colour].append(box(left + 0.3, y - half, left + width - 0.3, y + half))
+        yield Shape([ring for rings in cells.values() for ring in rings], "paper")
         yield from (Shape(rings, colour, 0.3) for colour, rings in cells.items())
         yield from texts
         yield Text(column.heading, left + width / 2, top, 0.9 * lettering.size, -90)

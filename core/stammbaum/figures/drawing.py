@@ -115,6 +115,15 @@ class Drawing(ReadOnlyArrays):
     def rows(self) -> int:
         return round(self.tips[:, 1].max()) + 1
 
+    @cached_property
+    def name_starts(self) -> Floats:
+        """In rows: the tips, or the ends of the bars that run on past them."""
+        ends = np.full(self.rows, -np.inf)
+        for x1, y, x2, _ in self.bars[self.bars[:, 1] % 1 == 0].tolist():
+            ends[int(y)] = max(ends[int(y)], x1, x2)
+        x, y = self.tips.T
+        return np.column_stack([np.fmax(x, ends[y.astype(int)]), y])
+
     def side(self, split: int) -> tuple[str, ...]:
         """The languages below a branch, or on the smaller side of an unrooted split."""
         if self.sides is None:

@@ -107,7 +107,7 @@ def fitted(drawing: Drawing, lettering: Lettering, size: tuple[float, float]) ->
         kept = margins(drawing, lettering, size[0])
         width, height = max(size[0] - kept.right, size[0] / 4), size[1] - kept.head
         names = np.minimum(lettering.widths, 0.7 * width)
-        across = (width - 2.2 * line - names) / np.fmax(drawing.tips[:, 0] - low[0], 1e-9)
+        across = (width - 2.2 * line - names) / np.fmax(drawing.name_starts[:, 0] - low[0], 1e-9)
         row = min(max(height - 4 * line, line) / max(drawing.rows - 1, 1), 2.4 * line)
         scale = np.array([max(across.min(), 1e-9), row])
         top = kept.head + (height - 2 * line - row * (drawing.rows - 1)) / 2

@@ -27,7 +27,8 @@ _DASHES: tuple[tuple[float, ...], ...] = ((), (4, 3), (0.1, 2), (5, 2, 0.1, 2), 
 
 
 def symbol(colour: Colour) -> int:
-    return colour if isinstance(colour, int) else 0
+    """Each place in the series has its own. A dot in the paper's colour is a hollow circle."""
+    return colour if isinstance(colour, int) else 7 * (colour == "paper")
 
 
 def dashes(colour: Colour) -> Sequence[float]:

@@ -106,13 +106,16 @@ class _Page:
         for lettering, height in self._letterings(least):
             tall = self.width * min(extent[1] / extent[0] + 0.25, 1.2)
             frame = fitted(drawing, lettering, (self.width, height or tall))
-            scene = compose(drawing, lettering, frame, far=not drawing.in_circle)
-            if scene.unnamed and len(scene.tips) <= _MOST_NUMBERED:
-                # Those that were crowded out get the first choice.
-                named = {at.language for at in scene.labels}
-                first = [n for n in range(len(scene.tips)) if n not in named]
+            first = list[int]()
+            for _ in range(1 if len(drawing.tips) > _MOST_NUMBERED else 2 if least else 5):
                 scene = compose(drawing, lettering, frame, first, far=not drawing.in_circle)
-            if not scene.unnamed or len(scene.tips) > _MOST_NUMBERED:
+                # Those that were crowded out get the first choice next time.
+                first += set(np.flatnonzero(lettering.widths).tolist()) - {at.language for at in scene.labels}
+                if not scene.unnamed:
+                    return scene
+                if scene.unnamed > 2 and lettering.size > self.sizes[-1] + 0.01:
+                    break
+            if len(scene.tips) > _MOST_NUMBERED:
                 break
         return scene
 

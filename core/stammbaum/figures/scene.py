@@ -104,7 +104,7 @@ def compose(
         (n for n in visible.tolist() if n not in fixed), key=lambda n: n not in preferred
     )
     if drawing.directions is None:
-        placed = labels.in_rows(tips, line, wanted)
+        placed = labels.in_rows(frame.place(drawing.name_starts), line, wanted)
     elif drawing.spokes and ring:
         placed = labels.on_spokes(drawing.directions, widths, line, *ring, wanted)
     elif ring:
