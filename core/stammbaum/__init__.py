@@ -7,6 +7,7 @@ from stammbaum.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from stammbaum.api import (
+        arcs,
         beast,
         check,
         coded,
@@ -41,6 +42,7 @@ __all__ = [
     "Ambiguous",
     "StammbaumError",
     "__version__",
+    "arcs",
     "beast",
     "check",
     "coded",

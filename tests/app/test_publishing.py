@@ -201,3 +201,25 @@ def test_an_alignment_is_copied_for_word_and_for_latex(coder, tmp_path):
     coder.press("Ctrl+Shift+C")
     stammbaum.sets(stammbaum.example(), "English|I", out=tmp_path / "a.tex")
     assert QApplication.clipboard().text() == (tmp_path / "a.tex").read_text()
+
+
+def test_an_arc_leads_to_its_words_and_loans_and_every_picture_warns(coder, tmp_path):
+    page = run(coder, "mml", languages="English,German,French,Spanish", unobserved=False)
+    edge = next(
+        n
+        for n, arc in enumerate(page.result.facts["arcs"])
+        if {arc["parent"], arc["child"]} == {"English", "German"}
+    )
+    page.select_split(edge)
+    coder.settle()
+    assert ("hand", "h a n d", "h a n d", "100%") in [found[:4] for found in page.words.rows]
+    coder.click_row(page.word_table, 0)
+    assert len(coder.session.selected_words()) == 2
+    assert page.parts.rows[0][1] == f"{page.result.facts['score']:,.1f}"
+    page.restyle("", legend=False)
+    page.export_to(tmp_path / "a.svg")
+    coder.settle()
+    assert "relatedness, not descent" in (tmp_path / "a.svg").read_text()
+    page._review()
+    coder.settle()
+    assert coder.page.result.method == "mml-loans"

@@ -33,6 +33,7 @@ PROJECT = (Format("Stammbaum project", EXTENSION),)
 PICTURES = tuple(Format(name, f".{name.lower()}") for name in ("PDF", "SVG", "PNG", "TIFF"))
 TREE = (*PICTURES, Format("Newick", ".nwk"), Format("NEXUS", ".nex"))
 NETWORK = (*PICTURES, Format("NEXUS for SplitsTree", ".nex"))
+DESCENT = (*PICTURES, Format("Extended Newick", ".nwk"), Format("The arcs, for Excel", ".xlsx"))
 POINTS = (*PICTURES, Format("Excel", ".xlsx"))
 REPORT = (Format("PDF", ".pdf"), Format("Web page", ".html"))
 DISTANCES = (

@@ -1,5 +1,6 @@
 """The functions behind both `import stammbaum` and the command line."""
 
+from stammbaum.api.arcs import arcs
 from stammbaum.api.checking import check
 from stammbaum.api.coding import coded, score
 from stammbaum.api.comparing import pair
@@ -16,6 +17,7 @@ from stammbaum.api.stochastic import beast, group, write_samples
 from stammbaum.api.trees import compare, fit, weigh
 
 __all__ = [
+    "arcs",
     "beast",
     "check",
     "coded",

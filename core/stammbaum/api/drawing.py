@@ -9,6 +9,9 @@ from typing import Any, Literal
 from stammbaum.api.files import Input, Options, PathLike, check_output, read
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, concerning
+from stammbaum.model.network import Descent
+from stammbaum.model.points import Points
+from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result, View
 from stammbaum.model.splits import SplitSystem
 from stammbaum.model.tree import Tree, TreeSample
@@ -40,15 +43,12 @@ def view_of(data: Dataset, result: Result) -> View:
 
 def unsuited(result: Result) -> set[str]:
     """The settings of a style that do nothing for this result."""
-    from stammbaum.model.points import Points
-    from stammbaum.model.posterior import Posterior
-
     value = result.value
     found = set(() if isinstance(value, Tree | TreeSample) else _FOR_TREES)
     found |= set(() if isinstance(value, Posterior) else ["overlay"])
     found |= set(() if isinstance(value, SplitSystem) else ["least_weight"])
     found |= set(() if isinstance(value, Tree | TreeSample | SplitSystem) else ["shape"])
-    if isinstance(value, Points):
+    if isinstance(value, Points | Descent):
         found |= {"lengths", "rotate", "flip", "support", "least_support"}
     return found
 

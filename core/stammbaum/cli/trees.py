@@ -27,6 +27,26 @@ def add_all(commands: Commands) -> None:
     add_fields(parser, {"model": ModelSettings.model_fields["model"]})
     add_fields(parser.add_argument_group("settings"), CharacterSettings.model_fields)
 
+    parser = add_command(commands, "arcs", "align a language's words with its parents'", _arcs)
+    parser.add_argument("language", metavar="LANGUAGE")
+
+
+def _arcs(arguments: argparse.Namespace) -> None:
+    found = api.arcs(read(arguments), arguments.language)
+    if arguments.json:
+        return print_json({"arcs": found})
+    for arc in found:
+        print(f"{arc['parent']} > {arc['child']}")
+        for word in arc["words"]:
+            rows = (" ".join(word[side]) for side in ("parent", "child"))
+            print("", word["concept"], *rows, f"{word['share']:.0%}", sep="\t")
+        print(
+            "",
+            *(f"{c['parent']}:{c['child']} {c['count']}" for c in arc["correspondences"]),
+            sep="  ",
+        )
+    return None if found else say("It has no parent.")
+
 
 def _compare(arguments: argparse.Namespace) -> None:
     facts = api.compare(arguments.tree, arguments.reference)

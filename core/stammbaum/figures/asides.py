@@ -9,7 +9,7 @@ import numpy as np
 
 from stammbaum.figures import furniture, labels
 from stammbaum.figures.drawing import Drawing
-from stammbaum.figures.frames import Frame, column_width, margins
+from stammbaum.figures.frames import Frame, column_width, level_headings, margins
 from stammbaum.figures.marks import Colour, Mark, Shape, Strokes, Text, box, strokes
 from stammbaum.figures.scene import Scene
 from stammbaum.model.arrays import Floats
@@ -32,7 +32,7 @@ def _matrix(scene: Scene, left: float) -> Iterator[Mark]:
     drawing, lettering, half = scene.drawing, scene.lettering, 0.47 * scene.frame.scale[1]
     top = scene.frame.shift[1] - half - 0.2 * lettering.height
     for column in drawing.columns:
-        width, texts = column_width(column, lettering), []
+        width, texts = column_width(drawing, column, lettering), []
         cells: dict[Colour, list[Floats]] = defaultdict(list)
         for at in scene.labels:
             name, y = drawing.languages[at.language], scene.tips[at.language, 1]
@@ -44,7 +44,12 @@ def _matrix(scene: Scene, left: float) -> Iterator[Mark]:
         yield Shape([ring for rings in cells.values() for ring in rings], "paper")
         yield from (Shape(rings, colour, 0.3) for colour, rings in cells.items())
         yield from texts
-        yield Text(column.heading, left + width / 2, top, 0.9 * lettering.size, -90)
+        if level_headings(drawing):
+            yield furniture.centred(
+                column.heading, left + width / 2, top - lettering.height / 3, lettering, 0.9
+            )
+        else:
+            yield Text(column.heading, left + width / 2, top, 0.9 * lettering.size, -90)
         left += width
 
 
@@ -63,7 +68,7 @@ def _twin(scene: Scene, other: Drawing, left: float) -> Iterator[Mark]:
     ours = dict(zip(drawing.languages, scene.tips[:, 1].tolist(), strict=True))
     links = ((left, ours[n], names, y) for n, y in zip(other.languages, tips[:, 1], strict=True))
     yield strokes(links, "faint", 0.8)
-    yield Strokes(lines)
+    yield Strokes(lines[other.tones < 0])
     yield from furniture.toned(other, lines, other.tones)
     in_view = np.flatnonzero((tips[:, 1] >= 0) & (tips[:, 1] <= frame.size[1]))
     guides = []

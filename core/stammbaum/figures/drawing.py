@@ -84,6 +84,8 @@ class Drawing(ReadOnlyArrays):
     contacts: Floats = field(default_factory=_no_lines)
     bars: Floats = field(default_factory=_no_lines)
     overlay: Floats = field(default_factory=_no_lines)
+    #: The lines that end in an arrowhead.
+    arrows: Floats = field(default_factory=_no_lines)
     #: The x or the radius of the present, in a tree whose lengths are times.
     present: float | None = None
     #: For each line, the entry of `pens` that draws it again, or -1. Empty if none does.

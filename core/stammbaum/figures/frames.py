@@ -67,8 +67,12 @@ class Margins(NamedTuple):
         return self.columns + self.groups + self.beside
 
 
-def column_width(column: Column, lettering: Lettering) -> float:
-    texts = {text for text, _ in column.cells.values()}
+def level_headings(drawing: Drawing) -> bool:
+    return sum(len(column.heading) for column in drawing.columns) < 40
+
+
+def column_width(drawing: Drawing, column: Column, lettering: Lettering) -> float:
+    texts = {text for text, _ in column.cells.values()} | {column.heading * level_headings(drawing)}
     return max([0, *(lettering.width(t, 0.9) for t in texts)]) + 0.6 * lettering.height
 
 
@@ -84,9 +88,12 @@ def nesting(drawing: Drawing) -> list[int]:
 def margins(drawing: Drawing, lettering: Lettering, width: float) -> Margins:
     line = lettering.height
     names = max([0, *(lettering.width(group.name) for group in drawing.groups)]) + line
-    headings = (lettering.width(column.heading, 0.9) for column in drawing.columns)
+    headings = (
+        line if level_headings(drawing) else lettering.width(column.heading, 0.9)
+        for column in drawing.columns
+    )
     return Margins(
-        sum(column_width(column, lettering) for column in drawing.columns),
+        sum(column_width(drawing, column, lettering) for column in drawing.columns),
         names * (max(nesting(drawing), default=-1) + 1),
         0.3 * width + min(lettering.widths.max(), width / 5) if drawing.beside else 0,
         max([1.4 * line * bool(drawing.titles), *headings]),

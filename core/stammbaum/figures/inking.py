@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from stammbaum.figures import asides, furniture, shading
-from stammbaum.figures.marks import Colour, Dot, Mark, Shape, Strokes, Text, strokes, thick
+from stammbaum.figures.marks import Colour, Dot, Mark, Shape, Strokes, Text, strokes, thick, xy
 from stammbaum.figures.scene import DOT, SMALL, Scene
 
 
@@ -24,9 +24,16 @@ def body(scene: Scene) -> Iterator[Mark]:
     row = frame.scale[1] if drawing.directions is None else size
     yield Shape(thick(frame.place(drawing.bars), min(0.4 * size, 0.6 * row)), 0, 0.3)
     crowded = len(scene.lines) > 3 * len(scene.tips) + 400 and not drawing.spokes
-    yield Strokes(scene.lines, width=0.45 if crowded else 1)
-    if len(drawing.tones):
-        yield from furniture.toned(drawing, scene.lines, drawing.tones[scene.shown])
+    tones = drawing.tones[scene.shown] if len(drawing.tones) else np.full(len(scene.lines), -1)
+    yield Strokes(scene.lines[tones < 0], width=0.45 if crowded else 1)
+    yield from furniture.toned(drawing, scene.lines, tones)
+    start, end = (frame.place(drawing.arrows).reshape(-1, 2, 2) @ (1, 1j)).T
+    head = (
+        size
+        * np.exp(1j * np.angle(end - start))[:, None]
+        * np.array([0.27, 0.87 + 0.2j, 0.87 - 0.2j])
+    )
+    yield Shape(list(xy(end[:, None] - head)), "line")
     contacts = frame.place(drawing.contacts)
     yield Strokes(contacts, 1, 1.3, furniture.dashes(1))
     for number, (x1, y1, x2, y2) in enumerate(contacts.tolist(), 1):

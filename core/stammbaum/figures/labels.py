@@ -23,7 +23,9 @@ def _moves(outs: Iterable[float], turns: Iterable[float]) -> Floats:
 
 
 _NEAR = _moves((0.45, 1.0, 1.7, 2.5, 3.4, 4.4, 5.5), (0, 0.3, 0.65, 1.05))
-_FAR = _moves((0.45, 1.0, 1.6, 2.3, 3, 4, 5, 6.5, 8, 10, 12, 15, 19), np.linspace(0, 3, 13).tolist())
+_FAR = _moves(
+    (0.45, 1.0, 1.6, 2.3, 3, 4, 5, 6.5, 8, 10, 12, 15, 19), np.linspace(0, 3, 13).tolist()
+)
 
 
 class Label(NamedTuple):

@@ -13,7 +13,7 @@ from stammbaum.figures.point_layout import of_points
 from stammbaum.figures.style import Style
 from stammbaum.model import node_notes
 from stammbaum.model.errors import StammbaumError, counted
-from stammbaum.model.network import Network
+from stammbaum.model.network import Descent, Network
 from stammbaum.model.points import Points
 from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import IMPORTED, Result, View
@@ -69,6 +69,10 @@ def lay_out(result: Result, view: View, dress: Dress | None = None) -> Drawing:
     value, style, dress = result.value, Style.checked(view.style, "Figure"), dress or Dress()
     if isinstance(value, SplitSystem):
         drawing = network_layout.of_splits(value, view, style)[0]
+    elif isinstance(value, Descent):
+        from stammbaum.figures.descent_layout import of_descent
+
+        drawing = of_descent(value)
     elif isinstance(value, Network):
         drawing = network_layout.of_medians(value, style)
     elif isinstance(value, Points):

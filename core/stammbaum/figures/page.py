@@ -110,7 +110,9 @@ class _Page:
             for _ in range(1 if len(drawing.tips) > _MOST_NUMBERED else 2 if least else 5):
                 scene = compose(drawing, lettering, frame, first, far=not drawing.in_circle)
                 # Those that were crowded out get the first choice next time.
-                first += set(np.flatnonzero(lettering.widths).tolist()) - {at.language for at in scene.labels}
+                first += set(np.flatnonzero(lettering.widths).tolist()) - {
+                    at.language for at in scene.labels
+                }
                 if not scene.unnamed:
                     return scene
                 if scene.unnamed > 2 and lettering.size > self.sizes[-1] + 0.01:

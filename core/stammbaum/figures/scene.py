@@ -160,7 +160,7 @@ def _numbers(
         for split, text in _texts(drawing, splits).items():
             (start, y, end, _), width = lines[split], lettering.width(text, SMALL)
             above = y - 0.5 * size - (0.2 * line if len(drawing.bars) else 0.05 * line)
-            x = end - 0.15 * line - width
+            x = end - (0.9 if len(drawing.arrows) else 0.15) * line - width
             # A short branch lends the room before it, if no other line runs there.
             if (
                 start < x

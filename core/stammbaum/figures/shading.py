@@ -60,7 +60,12 @@ def _sectors(
     (centre, radius), lettering, line = scene.ring, scene.lettering, scene.lettering.height
     ends = {at.language: at.leader for at in scene.labels if at.leader}
     outer, runs = radius + lettering.widths.max() + 0.6 * line, list(_runs(scene, group))
-    if runs[1:] and not runs[0][0] and runs[-1][-1] == len(scene.tips) - 1 and not scene.drawing.present:
+    if (
+        runs[1:]
+        and not runs[0][0]
+        and runs[-1][-1] == len(scene.tips) - 1
+        and not scene.drawing.present
+    ):
         runs = [runs[-1] + runs[0], *runs[1:-1]]
     for run in runs:
         points = np.array([ends[n] for n in run if n in ends]).reshape(-1, 2)

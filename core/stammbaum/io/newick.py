@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from graphlib import TopologicalSorter
 
 import numpy as np
 
@@ -156,3 +157,31 @@ def write(tree: Tree, name: Callable[[str], str] = quoted, *, annotated: bool = 
         else:
             parts.append(tail)
     return "".join(parts) + ";"
+
+
+def write_descent(
+    names: Sequence[str], parents: Sequence[Sequence[int]], name: Callable[[str], str] = quoted
+) -> str:
+    """In extended Newick (Cardona et al. 2008), with a line for each unconnected part.
+
+    A language with two parents stands under both, tagged `#H1`, and has its children under the
+    first. Roots that it connects get a nameless root above them.
+    """
+    tags = {node: f"#H{n}" for n, node in enumerate((c for c, p in enumerate(parents) if p[1:]), 1)}
+    below: list[list[str]] = [[] for _ in names]
+    part, order = (
+        list(range(len(names))),
+        TopologicalSorter(dict(enumerate(parents))).static_order(),
+    )
+    roots: dict[int, str] = {}
+    for node in reversed(list(order)):
+        label = name(names[node]) + tags.get(node, "")
+        text = f"({','.join(sorted(below[node]))}){label}" if below[node] else label
+        for place, parent in enumerate(parents[node]):
+            below[parent].append(label if place else text)
+            part = [part[node] if own == part[parent] else own for own in part]
+        roots |= {} if parents[node] else {node: text}
+    lines = [sorted(t for node, t in roots.items() if part[node] == own) for own in set(part)]
+    return "".join(
+        sorted(f"({','.join(line)});\n" if line[1:] else f"{line[0]};\n" for line in lines)
+    )

@@ -22,7 +22,7 @@ from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.errors import StammbaumError, concerning
-from stammbaum.model.network import Network
+from stammbaum.model.network import Descent, Network
 from stammbaum.model.points import Points
 from stammbaum.model.result import Result
 from stammbaum.model.run import Run
@@ -69,6 +69,9 @@ def render(
         return _table(data, extension, program, wide)
     program = None if program == "edictor" else program
     name = nexus.DIALECTS[program].name
+    graphs = [r.value for r in data.results if isinstance(r.value, Tree | TreeSample | Descent)]
+    if extension in NEWICK and graphs and isinstance(graphs[-1], Descent):
+        return newick.write_descent(graphs[-1].names, graphs[-1].parents(), name).encode()
     if extension in NEXUS:
         return _nexus(data, program, trees_only=extension == ".trees").encode()
     if extension in NEWICK:
@@ -127,6 +130,11 @@ def _table(data: Dataset, extension: str, program: str | None, wide: bool) -> by
     elif last and isinstance(last.value, Points):
         places = zip(last.value.languages, last.value.coordinates.tolist(), strict=True)
         rows = [["Language", *last.value.axes], *([name, *at] for name, at in places)]
+    elif last and (arcs := last.facts.get("arcs")):
+        rows = [
+            list(arcs[0]),
+            *([c if isinstance(c, float) else str(c) for c in arc.values()] for arc in arcs),
+        ]
     elif last and (scores := last.facts.get("by_language")):
         rows = [["Language", "Delta", "Q-residual"], *([n, *s.values()] for n, s in scores.items())]
     else:
@@ -142,7 +150,7 @@ def _nexus(data: Dataset, program: str | None, trees_only: bool) -> str:
     characters = _characters(data)
     if data.wordlist or (characters and program not in (None, "splitstree")):
         return nexus.write(program, characters)
-    networks = [r for r in data.results if isinstance(r.value, SplitSystem | Network)]
+    networks = [r for r in data.results if type(r.value) in (SplitSystem, Network)]
     graph = nexus_graph.of(networks[-1], data.views.get(networks[-1].id)) if networks else None
     splits = next((r.value for r in networks[-1:] if isinstance(r.value, SplitSystem)), None)
     if not (characters or data.distances or networks or _trees(data)):

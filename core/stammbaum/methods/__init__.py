@@ -4,9 +4,9 @@ from importlib import import_module
 
 from stammbaum.methods.declare import COMMANDS, METHODS, Method, find
 
-_MODULES = (
-    "cognates from_distances from_characters stochastic glottochronology of_trees networks plots"
-)
+_MODULES = """
+cognates from_distances from_characters stochastic mml glottochronology of_trees networks plots
+"""
 for _module in _MODULES.split():
     import_module(f"{__name__}.{_module}")
 

@@ -118,15 +118,4 @@ def loans(data: Dataset, settings: ContactSettings, run: Run) -> Suggestions:
         w for edge in run.facts["contacts"] for found in edge["characters"] for w in found["words"]
     }
     run.sentences.append(f"{counted(len(words), 'candidate loan')}.")
-    nothing, no_score = np.empty(0, np.int64), np.empty(0)
-    return Suggestions(
-        tree.languages,
-        nothing,
-        nothing,
-        no_score,
-        0.5,
-        no_score,
-        no_score,
-        complete=True,
-        loans=np.array(sorted(words), np.int64),
-    )
+    return Suggestions.of_loans(tree.languages, np.array(sorted(words), np.int64))

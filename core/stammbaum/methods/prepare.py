@@ -7,8 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from stammbaum.methods.groups import group
 from stammbaum.methods.layers import with_coding
 from stammbaum.methods.settings import DataSettings
+from stammbaum.model.arrays import Ints
 from stammbaum.model.characters import KINDS, CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.errors import StammbaumError, counted, listing
@@ -19,34 +21,59 @@ from stammbaum.phylo.coding import all_characters
 
 
 def prepared(data: Dataset, settings: DataSettings, run: Run) -> Dataset:
-    data = with_coding(data, settings.coding, run)
+    data = of_languages(with_coding(data, settings.coding, run), settings.languages)
     if settings.morphemes != "project":
         data = replace(data, wordlist=replace(data.wordlist, whole_words=settings.morphemes))
     return _well_covered(data, settings.min_coverage, run) if settings.min_coverage else data
+
+
+def of_languages(data: Dataset, typed: str) -> Dataset:
+    """All of them, if none is named."""
+    if not typed:
+        return data
+    known = [row.name for row in data.language_table]
+    known = known or [
+        name for part in (data.characters, data.distances) if part for name in part.languages
+    ]
+    return _keeping(data, set(group(typed, list(dict.fromkeys(known)), data)))
+
+
+def _keeping(data: Dataset, names: set[str]) -> Dataset:
+    def rows(languages: tuple[str, ...]) -> Ints:
+        return np.flatnonzero([name in names for name in languages])
+
+    wordlist, matrix, distances = data.wordlist, data.characters, data.distances
+    languages = {n: row for n, row in wordlist.languages.items() if row.name in names}
+    words = {n: word for n, word in wordlist.words.items() if word.language in languages}
+    return replace(
+        data,
+        wordlist=replace(wordlist, languages=languages, words=words),
+        characters=matrix.of_languages(rows(matrix.languages))
+        if matrix and not wordlist.words
+        else matrix,
+        distances=distances and distances.select(rows(distances.languages)),
+    )
 
 
 def _well_covered(data: Dataset, least: float, run: Run) -> Dataset:
     wordlist, matrix = data.wordlist, data.characters
     if wordlist.words:
         cells = {word[1:3] for word in wordlist.words.values() if not word.excluded}
-        filled, concepts = Counter(cell[0] for cell in cells), len({cell[1] for cell in cells})
-        thin = {n for n in wordlist.languages if 100 * filled[n] < least * concepts}
-        names = [row.name for row in wordlist.languages.values() if row.id in thin]
-        languages = {n: row for n, row in wordlist.languages.items() if n not in thin}
-        words = {n: word for n, word in wordlist.words.items() if word.language not in thin}
-        if not words:
-            raise StammbaumError(f"No language has a coverage of {least:g}%.")
-        data = replace(data, wordlist=replace(wordlist, languages=languages, words=words))
+        filled, size = Counter(cell[0] for cell in cells), len({cell[1] for cell in cells})
+        counts = {row.name: filled[row.id] for row in data.language_table}
     elif matrix:
-        enough = 100 * matrix.known().sum(axis=1) >= least * len(matrix.characters)
-        names = [matrix.languages[place] for place in np.flatnonzero(~enough)]
-        data = replace(data, characters=matrix.of_languages(np.flatnonzero(enough)))
+        counts = dict(zip(matrix.languages, matrix.known().sum(axis=1).tolist(), strict=True))
+        size = len(matrix.characters)
     else:
         return data
-    run.facts["thinly_covered"] = names
+    run.facts["thinly_covered"] = names = [
+        n for n, has in counts.items() if 100 * has < least * size
+    ]
+    if len(names) == len(counts):
+        raise StammbaumError(f"No language has a coverage of {least:g}%.")
     if names:
         run.sentences.append(f"Left out, with a coverage below {least:g}%: {listing(names)}.")
-    return data
+    return _keeping(data, counts.keys() - names)
 
 
 def characters(data: Dataset, settings: DataSettings, run: Run) -> CharacterMatrix:

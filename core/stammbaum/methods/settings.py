@@ -17,6 +17,15 @@ Distance = Literal["auto", "cognate", "hamming", "logdet", "levenshtein", "ldn",
 CODED = ("wordlist", "characters")
 
 
+class LanguageChoice(Settings):
+    page = "Words"
+    languages: str = Field(
+        default="",
+        title="Languages",
+        description="Use only these languages or subgroups, with commas between.",
+    )
+
+
 class _Selection(Settings):
     page = "Characters"
     characters: str = Field(
@@ -43,7 +52,7 @@ class _Selection(Settings):
         return [] if "all" in names else list(dict.fromkeys(map(kind_named, names)))
 
 
-class DataSettings(_Selection):
+class DataSettings(_Selection, LanguageChoice):
     """The switches that every analysis has."""
 
     page = "Words"

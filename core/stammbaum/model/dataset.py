@@ -12,6 +12,7 @@ from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
 from stammbaum.model.fingerprint import DATES, LAYERS, MATRICES, PLACES, TREE, digest, fingerprint
 from stammbaum.model.language_facts import age, position
+from stammbaum.model.network import Descent
 from stammbaum.model.result import Result, View
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
@@ -100,6 +101,8 @@ class Dataset:
                 for value in trees
                 for tree in value.trees[view.tree : view.tree + 1]
             ]
+            graphs = (r.value for r in self.results if r.id == number)
+            shown += [graph.edges.tobytes() for graph in graphs if isinstance(graph, Descent)]
             return digest(b"".join(shown) + ascii((view.outgroup, view.root)).encode())
         if aspect == LAYERS:
             layers = [

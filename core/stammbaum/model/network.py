@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from stammbaum.model.arrays import Floats, Ints, ReadOnlyArrays
+from stammbaum.model.arrays import Bools, Floats, Ints, ReadOnlyArrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,3 +19,24 @@ class Network(ReadOnlyArrays):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.size} nodes, {len(self.edges)} edges>"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Descent(Network):
+    """Edges run from parent to child, and a child's main parent comes first.
+
+    The languages are the first nodes. An edge's length is its support in bits.
+    """
+
+    names: tuple[str, ...]
+    #: For each edge: whether the reverse is about as good; the share of the child's words that it
+    #: explains; and its chances to copy, change, insert and delete.
+    tied: Bools
+    shares: Floats
+    operations: Floats
+
+    def parents(self) -> list[tuple[int, ...]]:
+        found: list[tuple[int, ...]] = [()] * self.size
+        for parent, child in self.edges.tolist():
+            found[child] += (parent,)
+        return found

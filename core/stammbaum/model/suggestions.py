@@ -30,6 +30,14 @@ class Suggestions(ReadOnlyArrays):
     loans: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     inherited: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
+    @classmethod
+    def of_loans(cls, languages: tuple[str, ...], loans: Ints) -> Suggestions:
+        """With no opinion on the sets."""
+        nothing, no_score = np.empty(0, np.int64), np.empty(0)
+        return cls(
+            languages, nothing, nothing, no_score, 0.5, no_score, no_score, False, True, loans
+        )
+
     def __repr__(self) -> str:
         return f"<Suggestions: {len(self.words)} entries, {self.labels().max(initial=-1) + 1} sets>"
 

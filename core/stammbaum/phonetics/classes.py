@@ -89,6 +89,10 @@ def positions(sonority: tuple[int, ...]) -> str:
     return letters
 
 
+def is_vowel(sound: str) -> bool:
+    return classify(sound).sonority == VOWEL
+
+
 def is_asjp(sounds: Iterable[str]) -> bool:
     """Whether a list's sounds are ASJP code, in which capitals and digits are sounds."""
     found = set(sounds)

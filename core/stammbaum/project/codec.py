@@ -15,7 +15,7 @@ from stammbaum.model.character_rows import CharacterRow
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.dataset import Origin, Skipped
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.model.network import Network
+from stammbaum.model.network import Descent, Network
 from stammbaum.model.points import Points
 from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result, View
@@ -40,6 +40,7 @@ _NESTED: dict[str, Any] = {
     for kind in (
         Character,
         CharacterMatrix,
+        Descent,
         DistanceMatrix,
         Network,
         Origin,

@@ -239,8 +239,11 @@ class FigurePage(ResultPage):
             self.canvas.bring_into_view(drawing.languages.index(self.side[0]))
 
     def show_drawing(self, drawing: Drawing) -> None:
+        selected = self.canvas.selected
         self.canvas.show_drawing(drawing)
-        self.canvas.select(drawing.split_of(frozenset(self.side)))
+        kept = selected if 0 <= selected < len(drawing.weights) else NO_SPLIT
+        same = kept != NO_SPLIT and drawing.side(kept) == self.side
+        self.canvas.select(kept if same else drawing.split_of(frozenset(self.side)))
         self._footnote.setText(drawing.footnote)
         self._footnote.setVisible(bool(drawing.footnote))
         self._link()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QTabWidget
 
 from stammbaum.model.distances import DistanceMatrix
+from stammbaum.model.network import Descent
 from stammbaum.model.points import Points
 from stammbaum.model.posterior import Posterior
 from stammbaum.model.result import Result
@@ -27,6 +28,7 @@ def _page_for(result: Result) -> type[ResultPage]:
     if not result.is_drawable:
         return DistancePage if isinstance(result.value, DistanceMatrix) else ReviewPage
     # pyqtgraph is slow to load, and only figures need it.
+    from stammbaum_app.views.figures.descent_page import DescentPage
     from stammbaum_app.views.figures.figure_page import FigurePage
     from stammbaum_app.views.figures.network_page import NetworkPage
     from stammbaum_app.views.figures.points_page import PointsPage
@@ -37,6 +39,7 @@ def _page_for(result: Result) -> type[ResultPage]:
         Posterior: PosteriorPage,
         Tree | TreeSample: TreePage,
         SplitSystem: NetworkPage,
+        Descent: DescentPage,
         Points: PointsPage,
     }
     return next(

@@ -1,0 +1,1 @@
+"""Histories over attested languages by minimum message length (Ooi & Dowe 2005)."""
