@@ -18,7 +18,7 @@ from stammbaum.cognacy.layers import agreement, coded_by
 from stammbaum.model.run import Run
 from stammbaum.model.wordlist import Wordlist
 
-_DEVELOPMENT = {
+DEVELOPMENT = {
     "Austroasiatic": ["data-aa-58-200.tsv"],
     "Austronesian": ["data-an-45-210.tsv", "abvd.tsv"],
     "Indo-European": ["data-ie-42-208.tsv", "ielex.tsv"],
@@ -65,7 +65,7 @@ def report(path: str, without: tuple[str, ...]) -> None:
 
 
 def families() -> None:
-    for family, names in _DEVELOPMENT.items():
+    for family, names in DEVELOPMENT.items():
         for name in names:
             report(f"wordlists/dev/{name}", (family,))
     gold = read(DATA / "as-saved/sinitic.tsv").wordlist

@@ -20,8 +20,8 @@ from stammbaum.phylo.stochastic import states
 from stammbaum.phylo.stochastic.diagnostics import effective_size
 from stammbaum.phylo.stochastic.likelihood import first_parameters, new_engine
 from stammbaum.phylo.stochastic.patterns import Model, Patterns
-from stammbaum.phylo.stochastic.simulate import simulate
 from stammbaum.project import codec
+from stammbaum.simulation.columns import simulate
 from tests.engine.test_likelihood import FIXED, TREE, every_tree, matrix_of
 
 pytestmark = pytest.mark.usefixtures("home")

@@ -20,7 +20,7 @@ from stammbaum.model.run import Run
 from stammbaum.phylo.stochastic import ancestors, states
 from stammbaum.phylo.stochastic.likelihood import Details, first_parameters, new_engine
 from stammbaum.phylo.stochastic.patterns import Model, Patterns
-from stammbaum.phylo.stochastic.simulate import simulate
+from stammbaum.simulation.columns import simulate
 from tests.support.trees import from_newick, random_tree, tree_splits
 
 TREE = from_newick("((A:0.3,B:0.1):0.2,(C:0.5,(D:0.15,E:0.05):0.25):0.1);")

@@ -17,7 +17,7 @@ from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.dataset import Dataset
 from stammbaum.phylo.mml import lexicon, search
 from stammbaum.phylo.mml.coder import PUBLISHED, Coder, Scheme, multistate
-from stammbaum.simulate.words import vocabularies
+from stammbaum.simulation.words import vocabularies
 
 seeds = st.integers(0, 10**6)
 SLIDES = (0.65, 0.2, 0.05, 0.1)

@@ -14,6 +14,8 @@ from stammbaum.model.run import NO_ONE_WAITS, Run
 
 class Job(QThread):
     progressed = Signal()
+    #: Chosen anew at each start of the program, since the data are sent there.
+    cluster: str | None = None
 
     def __init__(
         self,
@@ -26,7 +28,7 @@ class Job(QThread):
         super().__init__()
         self.title, self.work = title, work
         self.done, self.failed, self.dropped = done, failed, dropped
-        self.context = Run(on_progress=self._report)
+        self.context = Run(on_progress=self._report, cluster=self.cluster)
         self.stage: str = title
         self.share: float | None = None
         self.value: Any = None

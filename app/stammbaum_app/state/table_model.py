@@ -60,6 +60,14 @@ class TableModel(QAbstractTableModel):
     def text(self, row: int, column: int) -> str:
         return str(self.rows[row][column])
 
+    def texts(self) -> list[list[str]]:
+        """With the headings."""
+        columns = range(len(self.headings))
+        return [
+            self.headings,
+            *([self.text(row, n) for n in columns] for row in range(len(self.rows))),
+        ]
+
     def look(self, row: int, column: int, role: int) -> Any:
         """Data for the roles other than the text."""
         if role == FONT:

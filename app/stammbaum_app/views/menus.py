@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QInputDialog, QMenu, QToolBar
 
 from stammbaum.methods import COMMANDS, METHODS, Method
 from stammbaum.model.version import VERSION
 from stammbaum.project.edits import STANDARD_LISTS
+from stammbaum.studies import SIMULATIONS, STUDIES
+from stammbaum_app.jobs.jobs import Job
 from stammbaum_app.render import theme
 from stammbaum_app.state import keymap, preferences
 from stammbaum_app.state.table_model import plain_tip
@@ -21,6 +24,7 @@ from stammbaum_app.views.keys.palette import CommandPalette
 from stammbaum_app.views.keys.sheet import ShortcutSheet
 from stammbaum_app.views.reporting import ReportDialog
 from stammbaum_app.views.settings_form import SettingsForm
+from stammbaum_app.views.studying import ask_simulation, ask_study
 from stammbaum_app.views.typing.symbols import insert_symbol
 from stammbaum_app.views.typing.xsampa import XSampaTyping
 from stammbaum_app.views.widgets import Keys, action, message, no_mnemonic
@@ -50,6 +54,7 @@ class Menus(QObject):
         self._fill_edit(bar.addMenu("&Edit"))
         self._analyse = bar.addMenu("&Analyse")
         self._fill_analyse(self._analyse)
+        self._fill_study(bar.addMenu("&Study"))
         self._fill_view(bar.addMenu("&View"))
         about = (
             f"Stammbaum {VERSION}",
@@ -181,10 +186,27 @@ class Menus(QObject):
             menu, "&What Matters Most", lambda w: w.show_tab(TABS.index("Impact"))
         )
 
+    def _fill_study(self, menu: QMenu) -> None:
+        for registry, ask in ((SIMULATIONS, ask_simulation), (STUDIES, ask_study)):
+            for declared in registry.values():
+                text = declared.title + "…" * (registry is SIMULATIONS)
+                self._add(menu, text, partial(ask, self._window, declared))
+            menu.addSeparator()
+        if find_spec("distributed"):
+            self._add(menu, "Use a &Cluster…", self._ask_cluster)
+
+    def _ask_cluster(self) -> None:
+        question = "The address of a Dask scheduler, or nothing for this computer:"
+        address, accepted = QInputDialog.getText(
+            self._window, "Cluster", question, text=Job.cluster or ""
+        )
+        if accepted:
+            Job.cluster = address.strip() or None
+
     def _fill_view(self, menu: QMenu) -> None:
         for place, name in enumerate(TABS):
             self._add_for_project(
-                menu, name, partial(Workspace.show_tab, place=place), f"Ctrl+{place + 1}"
+                menu, name, partial(Workspace.show_tab, place=place), f"Ctrl+{(place + 1) % 10}"
             )
         menu.addSeparator()
         self._add_for_project(

@@ -58,7 +58,10 @@ class Opener(QObject):
         self._start_draft(Dataset("Untitled"))
 
     def example(self) -> None:
-        self._jobs.start("open", "Opening the example", lambda _: example(), self._start_draft)
+        self.make("Opening the example", example)
+
+    def make(self, title: str, made: Callable[[], Dataset]) -> None:
+        self._jobs.start("open", title, lambda _: made(), self._start_draft)
 
     def import_into(self, session: Session, inputs: Inputs) -> None:
         def compare(data: Dataset) -> None:

@@ -33,6 +33,7 @@ from stammbaum_app.views.coding.language_table import LanguageTable
 from stammbaum_app.views.coding.names import ConceptList
 from stammbaum_app.views.coding.patterns_view import PatternsView
 from stammbaum_app.views.coding.sets_page import SetsPage
+from stammbaum_app.views.coding.stability_view import StabilityView
 from stammbaum_app.views.coding.word_table import WordTable
 from stammbaum_app.views.figure_dock import FigureDock
 from stammbaum_app.views.figures.results_tabs import ResultsTabs
@@ -50,6 +51,7 @@ TABS = (
     "Correspondences",
     "Characters",
     "Impact",
+    "Stability",
 )
 #: The others get a tab when they are first asked for, which keeps a newcomer's window calm.
 _ALWAYS_SHOWN = 5
@@ -67,6 +69,7 @@ class Workspace(QMainWindow):
         self.grid, self.checks = Grid(session), ChecksView(session)
         self.sets, self.patterns = SetsPage(session), PatternsView(session)
         self.characters, self.impact = CharacterTable(session), ImpactView(session)
+        self.stability = StabilityView(session)
         self._coding = QSplitter(childrenCollapsible=False)
         self._coding.addWidget(self.concepts)
         self._coding.addWidget(self.concept_view)
@@ -78,7 +81,7 @@ class Workspace(QMainWindow):
         self._concept_tab.addWidget(self._empty_page())
         self.tabs = QTabWidget(documentMode=True)
         pages = (self._concept_tab, self.grid, self.words, self.languages, self.checks)
-        more_pages = (self.sets, self.patterns, self.characters, self.impact)
+        more_pages = (self.sets, self.patterns, self.characters, self.impact, self.stability)
         more = button("More", lambda: None, "tab")
         more.setMenu(QMenu(self))
         for place, (page, name) in enumerate(zip((*pages, *more_pages), TABS, strict=True)):

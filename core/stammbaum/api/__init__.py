@@ -14,6 +14,7 @@ from stammbaum.api.looking import correspondences, search, sets
 from stammbaum.api.reconciling import impact, reconcile
 from stammbaum.api.report import report
 from stammbaum.api.stochastic import beast, group, write_samples
+from stammbaum.api.studying import simulate, stability, study
 from stammbaum.api.trees import compare, fit, weigh
 
 __all__ = [
@@ -43,6 +44,9 @@ __all__ = [
     "score",
     "search",
     "sets",
+    "simulate",
+    "stability",
+    "study",
     "tree",
     "weigh",
     "write_samples",

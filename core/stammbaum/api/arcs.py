@@ -19,7 +19,7 @@ def arcs(
 
     data = read(source, reading)
     for result in reversed((data if graph is None else read(graph)).results):
-        if isinstance(value := result.value, Descent):
+        if isinstance(value := result.value, Descent) and "arcs" in result.facts:
             child, told = (
                 place_of(language, value.names, "language"),
                 Explanation(data, result, Run()),

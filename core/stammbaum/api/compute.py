@@ -32,6 +32,19 @@ def output_of(data: Dataset, result: Result, extension: str) -> Dataset:
     return coded(data, result) if isinstance(result.value, Suggestions) else read(result)
 
 
+def new_run(
+    seed: int,
+    threads: int | None = None,
+    cluster: str | None = None,
+    on_progress: Callable[[str, float | None], None] | None = None,
+) -> Run:
+    if seed < 0 or (threads is not None and threads < 1):
+        raise StammbaumError("The seed must be 0 or more, and the threads 1 or more.")
+    run = Run(seed, on_progress=on_progress, cluster=cluster)
+    run.threads = threads or run.threads
+    return run
+
+
 def command(name: str) -> Command:
     def compute(
         source: Input,
@@ -43,14 +56,12 @@ def command(name: str) -> Command:
         replace: bool = False,
         seed: int = DEFAULT_SEED,
         threads: int | None = None,
+        cluster: str | None = None,
         reading: Options = None,
         on_progress: Callable[[str, float | None], None] | None = None,
         **settings: Any,
     ) -> Result:
-        chosen, run = find(name, method), Run(seed, on_progress=on_progress)
-        if seed < 0 or (threads is not None and threads < 1):
-            raise StammbaumError("The seed must be 0 or more, and the threads 1 or more.")
-        run.threads = threads or run.threads
+        chosen, run = find(name, method), new_run(seed, threads, cluster, on_progress)
         data = read(source, reading, run=run)
         if out is not None:
             check_output(data, Path(out), replace)

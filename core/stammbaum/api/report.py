@@ -58,7 +58,7 @@ def report(
             parts.append(("<h2>References</h2>" + "".join(map(_paragraph, cited)), None))
         document = painting.Document(data.title, parts)
         is_pdf = path.suffix.lower() == ".pdf"
-        content = painting.paint([(document, ".pdf")])[0].content if is_pdf else _html(document)
+        content = painting.paint([(document, ".pdf")])[0].content if is_pdf else as_html(document)
         run.progress("Writing")
         write_bytes(path, content)
 
@@ -97,7 +97,7 @@ def _section(data: Dataset, result: Result, number: int) -> tuple[str, Figure | 
     return text, Printed(drawing_of(data, result, view_of(data, result)))
 
 
-def _html(document: Document) -> bytes:
+def as_html(document: Document) -> bytes:
     from stammbaum.api import painting
 
     pictures = iter(painting.paint([(figure, ".svg") for _, figure in document.parts if figure]))

@@ -13,6 +13,7 @@ from stammbaum.cli.common import (
     Commands,
     add_command,
     add_common,
+    add_running,
     print_json,
     progress,
     read,
@@ -22,7 +23,7 @@ from stammbaum.cli.common import (
 from stammbaum.cli.options import add_fields, given
 from stammbaum.io.write import PROGRAMS, render
 from stammbaum.methods import COMMANDS, METHODS
-from stammbaum.model.run import DEFAULT_SEED, Run
+from stammbaum.model.run import Run
 
 _SHOWN = 20
 
@@ -81,8 +82,7 @@ def add_all(commands: Commands) -> None:
                 help="with bayes, also write PREFIX.N.log and PREFIX.N.trees for each run",
             )
         _add_writing(parser)
-        parser.add_argument("--seed", type=int, default=DEFAULT_SEED, metavar="N")
-        parser.add_argument("--threads", type=int, metavar="N")
+        add_running(parser)
         add_fields(parser.add_argument_group("settings"), fields)
 
 
@@ -167,7 +167,7 @@ def _score(arguments: argparse.Namespace) -> None:
 
 def _compute(name: str, settings: list[str], arguments: argparse.Namespace) -> None:
     options = given(
-        arguments, ["out", "samples", "program", "replace", "seed", "threads", *settings]
+        arguments, ["out", "samples", "program", "replace", "seed", "threads", "cluster", *settings]
     )
     data, extension = read(arguments), COMMANDS[name].extension
     result = command(name)(data, arguments.method, on_progress=progress, **options)

@@ -13,7 +13,7 @@ from stammbaum.api.files import as_reading
 from stammbaum.cli.options import add_fields, given
 from stammbaum.io.tables.reading import Reading
 from stammbaum.model.dataset import Dataset
-from stammbaum.model.run import Run
+from stammbaum.model.run import DEFAULT_SEED, Run
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -63,6 +63,14 @@ def add_command(
 def add_common(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_unused(parser)
+
+
+def add_running(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=DEFAULT_SEED, metavar="N")
+    parser.add_argument("--threads", type=int, metavar="N")
+    parser.add_argument(
+        "--cluster", metavar="ADDRESS", help="a Dask scheduler, for replicates and independent runs"
+    )
 
 
 def add_unused(parser: argparse.ArgumentParser) -> None:

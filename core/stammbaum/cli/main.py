@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from stammbaum.cli import commands, figures, stochastic, trees, workbench
+from stammbaum.cli import commands, figures, stochastic, studies, trees, workbench
 from stammbaum.cli.common import Commands, say
 from stammbaum.model.errors import StammbaumError
 from stammbaum.model.version import VERSION
@@ -28,6 +28,7 @@ def _parser() -> tuple[argparse.ArgumentParser, Commands]:
     stochastic.add_all(subparsers)
     workbench.add_all(subparsers)
     figures.add_all(subparsers)
+    studies.add_all(subparsers)
     return parser, subparsers
 
 

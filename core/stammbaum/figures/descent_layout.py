@@ -94,7 +94,7 @@ def _columns(
         rows = np.flatnonzero(is_second == second)
         return Column(heading, {value.names[value.edges[e, 1]]: (cells[e], None) for e in rows})
 
-    bits = [f"{support:,.0f}" if support < np.inf else "—" for support in value.lengths]
+    bits = [f"{support:,.0f}" if support < np.inf else "" for support in value.lengths]
     found = (
         *[column("Edits", False, texts)] * deep,
         column("Bits", False, bits),
@@ -103,4 +103,4 @@ def _columns(
         column("Edits", True, texts),
         column("Bits", True, bits),
     )
-    return tuple(one for one in found if one.cells)
+    return tuple(one for one in found if any(text for text, _ in one.cells.values()))

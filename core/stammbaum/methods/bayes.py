@@ -131,7 +131,9 @@ def _sample(
         if (late or run.enough.is_set()) and runs.sweeps >= _LEAST:
             return False
         until = min(_next_look(runs.sweeps), settings.sweeps or math.inf)
-        runs.advance(int(min(until - runs.sweeps, 1 + _SLICE_SECONDS / pace)))
+        runs.advance(
+            int(min(until - runs.sweeps, 1 + _SLICE_SECONDS * (20 if run.cluster else 1) / pace))
+        )
         pace = (time.monotonic() - began) / (runs.sweeps - first)
         if time.monotonic() - saved > _SAVE_SECONDS:
             checkpoint.save(runs.arrays())

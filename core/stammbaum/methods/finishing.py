@@ -49,7 +49,7 @@ def resampled_trees(
             # It drew no informative character, and so supports no group.
             return from_groups(bits, {}, {}, False)
 
-    return run.map("Bootstrapping", replicate, range(replicates))
+    return run.spread("Bootstrapping", replicate, range(replicates))
 
 
 def finished(

@@ -120,7 +120,7 @@ def second_parents(data: Dataset, settings: SecondParentSettings, run: Run) -> S
     from stammbaum.methods.messages import Explanation
 
     found = settings.result(data, run, Descent)
-    if found is None:
+    if found is None or "arcs" not in found.facts:
         found = mml(data, MessageSettings.among(settings.model_dump()).model_dump(), run.quiet())
     told = Explanation(data, found, run)
     words = [word for child in range(len(found.value.languages)) for word in told.loans(child)]

@@ -87,6 +87,11 @@ def characters(data: Dataset, settings: DataSettings, run: Run) -> CharacterMatr
             "No word is coded for cognacy yet. Code some, or use the Levenshtein distance."
         )
     matrix = _chosen(matrix, settings, run)
+    if settings.most_stable < 100 or settings.weights == "stability":
+        from stammbaum.methods.stable import by_stability
+
+        weigh = settings.weights == "stability"
+        matrix = by_stability(data, matrix, settings.stability, settings.most_stable, weigh, run)
     if matrix.characters[0].concept is not None:
         _describe_coding(data, run)
     if data.wordlist.words and matrix.characters[-1].concept is None:

@@ -38,8 +38,16 @@ class _Selection(Settings):
         title="Unscreened",
         description="Also use the characters that are marked as excluded.",
     )
-    weights: Literal["given", "equal"] = Field(
-        default="given", title="Weights", description="The characters' own weights, or 1 for all."
+    weights: Literal["given", "equal", "stability"] = Field(
+        default="given",
+        title="Weights",
+        description="The characters' own weights, 1 for all, or more for the more stable.",
+    )
+    most_stable: float = Field(
+        default=100, gt=0, le=100, title="Most stable (%)", description="Use only this share."
+    )
+    stability: Literal["wichmann-holman", "maslova", "nichols", "solovyev"] = Field(
+        default="wichmann-holman", title="Stability by", description="The measure for those two."
     )
 
     def kinds(self) -> list[str]:

@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
-from stammbaum.model.fingerprint import DATES, LAYERS, MATRICES, PLACES, TREE, digest, fingerprint
+from stammbaum.model.fingerprint import (
+    DATES,
+    GROUPS,
+    LAYERS,
+    MATRICES,
+    PLACES,
+    TREE,
+    digest,
+    fingerprint,
+)
 from stammbaum.model.language_facts import age, position
 from stammbaum.model.network import Descent
 from stammbaum.model.result import Result, View
@@ -23,6 +32,13 @@ class Skipped(NamedTuple):
     place: str
     text: str
     reason: str
+
+
+class Place(NamedTuple):
+    """Where a language belongs: its family, subfamily and genus, and its part of the world."""
+
+    path: tuple[str, ...]
+    region: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +92,23 @@ class Dataset:
         """Latitude and longitude of the languages that have both."""
         return {row.name: found for row in self.language_table if (found := position(row))}
 
+    @property
+    def classification(self) -> dict[str, Place]:
+        """From the subgroups and the columns Family, Subfamily and Genus, where there are any."""
+        rows = {
+            n: facts
+            for origin in self.origins
+            for n, facts in origin.kept.get("languages", {}).items()
+        }
+        rows |= {row.name: {**row.extra, "group": row.group} for row in self.language_table}
+        found = {}
+        for name, columns in rows.items():
+            facts = {key.casefold(): text for key, text in columns.items()}
+            if genus := facts.get("genus") or facts.get("group"):
+                path = (facts.get("family", ""), facts.get("subfamily", ""), genus)
+                found[name] = Place(path, facts.get("macroarea", ""))
+        return found
+
     def fingerprint(self, aspect: str) -> int:
         if aspect in self.fingerprints:
             return self.fingerprints[aspect]
@@ -86,6 +119,8 @@ class Dataset:
         if aspect == DATES:
             ages = ((row.name, age(row)) for row in self.wordlist.languages.values())
             return digest(repr(sorted(pair for pair in ages if pair[1])).encode())
+        if aspect == GROUPS:
+            return digest(repr(self.classification).encode())
         if aspect == PLACES:
             return digest(repr((self.places, len(self.language_table))).encode())
         if aspect.startswith(TREE):

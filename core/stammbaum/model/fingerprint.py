@@ -19,6 +19,7 @@ FORMS = "forms"
 MATRICES = "matrices"
 LAYERS = "layers"
 DATES = "dates"
+GROUPS = "groups"
 PLACES = "places"
 #: Followed by the id of a result: that tree, and where it is rooted.
 TREE = "tree "

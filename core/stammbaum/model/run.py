@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from stammbaum.model import cluster
 from stammbaum.model.errors import Cancelled
 
 Item = TypeVar("Item")
@@ -44,6 +45,8 @@ class Run:
     seed: int = DEFAULT_SEED
     threads: int = field(default_factory=lambda: os.cpu_count() or 1)
     on_progress: Callable[[str, float | None], None] | None = None
+    #: The address of a Dask scheduler, for `spread`.
+    cluster: str | None = None
     #: The value this run replaces. A method may start from it but must reach the same answer.
     previous: object = None
     #: What the method has to say about its result.
@@ -62,6 +65,10 @@ class Run:
     def quiet(self, seed: int | None = None) -> Run:
         """For a part of the work that says nothing, uses one thread and stops when this does."""
         return Run(self.seed if seed is None else seed, 1, _stop=self._stop)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """In another process it is a quiet run."""
+        return Run, (self.seed, 1)
 
     def cancel(self) -> None:
         self._stop.set()
@@ -103,3 +110,25 @@ class Run:
         finally:
             pool.shutdown(cancel_futures=True)
         return answers
+
+    def spread(
+        self,
+        stage: str,
+        work: Callable[[Item], Answer],
+        items: Sequence[Item],
+        arrived: Callable[[int, Answer], None] = lambda *_: None,
+    ) -> list[Answer]:
+        """Like `map`, but on the cluster if there is one. `work` may change nothing outside it."""
+
+        def here(place: int) -> Answer:
+            arrived(place, answer := work(items[place]))
+            return answer
+
+        if not self.cluster or not items:
+            return self.map(stage, here, range(len(items)))
+        found: dict[int, Answer] = {}
+        for place, answer in cluster.answers(
+            self.cluster, work, items, lambda: self.progress(stage, len(found) / len(items))
+        ):
+            arrived(place, found.setdefault(place, answer))
+        return [found[place] for place in range(len(items))]

@@ -96,11 +96,11 @@ def each(
     pairs = rows[lower[0]], rows[lower[1]]
     shape, answers = terms.of(0, pairs).shape, list[Answer]()
     batch, width = max(_CELLS // (shape[0] * shape[1]), 1), len(terms.meaning)
-    step = max(batch // 8, 1)
+    step, finish = max(batch // 8, 1), terms.finish
 
     def matrix_of(sums: np.ndarray) -> DistanceMatrix:
         found, values = (
-            terms.finish(sums.reshape(shape).astype(float), pairs),
+            finish(sums.reshape(shape).astype(float), pairs),
             np.zeros_like(whole.values),
         )
         values[lower] = np.where(np.isnan(found), whole.values[lower], found)
@@ -113,5 +113,5 @@ def each(
             columns = range(start, min(start + step, width))
             parts = run.map("Resampling", lambda column: terms.of(column, pairs).ravel(), columns)
             sums += drawn[:, start : start + step] @ np.array(parts, np.float32)
-        answers += run.map("Bootstrapping", lambda row: use(matrix_of(row)), list(sums))
+        answers += run.spread("Bootstrapping", lambda row: use(matrix_of(row)), list(sums))
     return answers

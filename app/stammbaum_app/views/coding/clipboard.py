@@ -28,12 +28,15 @@ def put(block: list[list[str]]) -> None:
 
 
 def add_copying(
-    table: QWidget, session: Session, block: Callable[[], list[list[str]]], what: str = "the Table"
+    table: QWidget,
+    say: Callable[[str], object],
+    block: Callable[[], list[list[str]]],
+    what: str = "the Table",
 ) -> list[QAction]:
     def copy(as_latex: bool) -> None:
         if rows := block():
             QApplication.clipboard().setText(latex_table(rows)) if as_latex else put(rows)
-            session.said.emit(f"Copied {what.lower()}.")
+            say(f"Copied {what.lower()}.")
 
     if table.contextMenuPolicy() == Qt.ContextMenuPolicy.DefaultContextMenu:
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

@@ -101,7 +101,9 @@ class ConceptView(QFrame):
         self._add_actions()
         self.menu.addSeparator()
         self.menu.addActions(
-            clipboard.add_copying(self.table, session, self._aligned_rows, "the Alignment")
+            clipboard.add_copying(
+                self.table, session.said.emit, self._aligned_rows, "the Alignment"
+            )
         )
         self.aligner.moved.connect(self._give_hints)
         session.correspondences.arrived.connect(self._give_hints)

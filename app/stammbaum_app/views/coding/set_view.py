@@ -113,7 +113,7 @@ class SetView(QFrame):
         table_action(self.table, "Name the Donor", self._type_donor, "Shift+L")
         clipboard.add_copying(
             self.table,
-            self.session,
+            self.session.said.emit,
             lambda: clipboard.alignment_rows(
                 self.session, self.members.rows, self.members.alignments.ready
             ),

@@ -32,7 +32,7 @@ class Sheet(Table):
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setFixedWidth(150)
         self.verticalHeader().show()
-        clipboard.add_copying(self, session, self._texts, "the Cells")
+        clipboard.add_copying(self, session.said.emit, self._texts, "the Cells")
         table_action(self, "Paste\tCtrl+V", self._paste, place="Cells")
         table_action(self, "Empty the Cells", self._clear, "Del", place="Cells")
 

@@ -50,15 +50,17 @@ class DescentPage(FigurePage):
         return [tool(self.show_parts), tool(self.find_loans)]
 
     def _table(self, model: TableModel, name: str, widths: tuple[int, ...]) -> Table:
-        table, width = Table(model, name, widths, 24), len(model.headings)
-        clipboard.add_copying(
-            table, self.session, lambda: [model.headings, *(list(r[:width]) for r in model.rows)]
-        )
+        table = Table(model, name, widths, 24)
+        clipboard.add_copying(table, self.session.said.emit, model.texts)
         return table
 
     def show_result(self) -> None:
         super().show_result()
         facts, value = self.result.facts, self.result.value
+        self.show_parts.setEnabled("score" in facts)
+        self.find_loans.setEnabled(False)
+        if "score" not in facts:
+            return
         assert isinstance(value, Descent)
         self.find_loans.setEnabled(any(own[1:] for own in value.parents()))
         alone = sum(part["alone"] for part in facts["parts"])
@@ -88,7 +90,7 @@ class DescentPage(FigurePage):
 
     def show_evidence(self) -> None:
         edge, result, data = self.canvas.selected, self.result, self.session.project.snapshot()
-        if edge == NO_SPLIT:
+        if edge == NO_SPLIT or "arcs" not in result.facts:
             return
         arc, value = result.facts["arcs"][edge], result.value
         assert isinstance(value, Descent)

@@ -77,7 +77,7 @@ class DistancePage(ResultPage):
         self._header = UprightHeader(table)
         table.setHorizontalHeader(self._header)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        clipboard.add_copying(table, session, self._texts)
+        clipboard.add_copying(table, session.said.emit, self._texts)
         self.setFocusProxy(table)
         table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
         table.setShowGrid(True)

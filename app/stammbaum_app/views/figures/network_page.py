@@ -43,7 +43,7 @@ class NetworkPage(FigurePage):
         self.scores = TableModel(["Language", "Delta score", "Q-residual"], self)
         self._table = Table(self.scores, "Conflict by language", (200, 110), 24)
         self._table.selectionModel().selectionChanged.connect(self._highlight)
-        clipboard.add_copying(self._table, self.session, self._score_rows)
+        clipboard.add_copying(self._table, self.session.said.emit, self.scores.texts)
         if "by_language" in self.result.facts:
             self.details.addTab(self._table, "Tree-likeness")
             add("Show the Delta Scores", lambda: self.open_details(self._table), "D")
@@ -70,9 +70,6 @@ class NetworkPage(FigurePage):
         scores = self.result.facts.get("by_language", {})
         rows = [(n, f"{s['delta']:.3f}", f"{s['q_residual']:.4f}") for n, s in scores.items()]
         self.scores.replace_rows(sorted(rows, key=lambda found: found[1], reverse=True))
-
-    def _score_rows(self) -> list[list[str]]:
-        return [self.scores.headings, *map(list, self.scores.rows)]
 
     def _toggle_outline(self) -> None:
         shape = "outline" if self.outline.isChecked() else "auto"

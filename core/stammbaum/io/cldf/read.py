@@ -37,9 +37,13 @@ def read(metadata: Source, neighbours: Neighbours, run: Run) -> Dataset:
         parts = {"characters": reader.characters(values)}
     else:
         raise StammbaumError("This CLDF dataset has neither forms nor values.")
-    origin = Origin(
-        metadata.name, "CLDF", tuple(reader.notes), tuple(reader.skipped), kept=_kept(package)
-    )
+    kept = _kept(package)
+    if "wordlist" not in parts:
+        # Without words there is no language table, and the classification is still of use.
+        rows = reader.builder.languages.values()
+        facts = ({**row.extra, "group": row.group} for row in rows)
+        kept["languages"] = dict(zip(distinct_names(rows), facts, strict=True))
+    origin = Origin(metadata.name, "CLDF", tuple(reader.notes), tuple(reader.skipped), kept=kept)
     return Dataset(origins=(origin,), **parts)
 
 

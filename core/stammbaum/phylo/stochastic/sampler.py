@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from stammbaum.kernels.priors import FIXED, log_prior
-from stammbaum.kernels.shapes import AGE, LEFT, LENGTH, PARENT, has_groups
-from stammbaum.model.arrays import Floats
+from stammbaum.kernels.shapes import AGE, LEFT, LENGTH, PARENT, Guide, has_groups
+from stammbaum.model.arrays import Floats, Ints
 from stammbaum.model.errors import StammbaumError
-from stammbaum.model.run import Run
+from stammbaum.model.run import Answer, Run
 from stammbaum.model.tree import Tree
 from stammbaum.phylo.stochastic import states
 from stammbaum.phylo.stochastic.chain import TUNING, Chain
@@ -28,6 +31,42 @@ _RENAMED = {
     ("growth", "yule"): "birth_rate",
     ("growth", "coalescent"): "population",
 }
+
+
+def _samples(
+    numbers: range,
+    every: int,
+    power: float,
+    guide: Guide,
+    dated: bool,
+    free: Ints,
+    run: Run,
+    chain: Chain,
+) -> list[tuple[Any, ...]]:
+    """Do these sweeps. A sample has the log's values, its groups' keys, its parents and sizes."""
+    (link, real, theta), guide, found = chain.state, deepcopy(guide), []
+    leaves = link.shape[1] // 2
+    for sweep in numbers:
+        likelihood, prior = chain.sweep(sweep, power, run)
+        if sweep % every:
+            continue
+        values = (
+            likelihood * power + prior if power else prior,
+            likelihood,
+            prior,
+            real[LENGTH].sum(),
+        )
+        root = [real[AGE, link[LEFT, -1]]] * dated
+        has_groups(link, guide)
+        keys = guide.keys[leaves:-1].copy()
+        if not dated:
+            # Chains may have their roots beside different leaves.
+            keys = np.minimum(guide.keys[link[LEFT, -1]] - keys, keys)
+        sizes = real[AGE if dated else LENGTH, :-1].copy()
+        found.append(
+            ((sweep, *values, *root, *natural(theta)[free]), keys, link[PARENT, :-1].copy(), sizes)
+        )
+    return found
 
 
 class Runs:
@@ -62,7 +101,7 @@ class Runs:
         self.parents = np.zeros((*shape, 2 * leaves - 1), np.int32)
         #: Ages on a dated tree, and otherwise lengths.
         self.sizes = np.zeros(self.parents.shape, np.float32)
-        self._guides = [states.new_guide(patterns, (), timing.dated) for _ in starts]
+        self._guide = states.new_guide(patterns, (), timing.dated)
 
     def _chain(self, tree: Tree, seed: int) -> Chain:
         patterns, timing = self.patterns, self.timing
@@ -114,9 +153,17 @@ class Runs:
         )
         return [self.counts, *drawn, *(array for chain in self.chains for array in chain.arrays())]
 
-    def _in_parallel(self, work: Callable[[int], object]) -> list[object]:
-        with ThreadPoolExecutor(self._run.threads) as pool:
-            return list(pool.map(work, range(len(self.chains))))
+    def _on_each_chain(self, work: Callable[[Chain], Answer]) -> list[Answer]:
+        """On a cluster the chains travel, and so their new state is copied back."""
+
+        def moved(chain: Chain) -> tuple[Answer, list[np.ndarray]]:
+            return work(chain), chain.arrays()
+
+        found = replace(self._run, on_progress=None).spread("", moved, self.chains)
+        for chain, (_, arrays) in zip(self.chains, found, strict=True):
+            for array, new in zip(chain.arrays(), arrays, strict=True):
+                array[:] = new
+        return [answer for answer, _ in found]
 
     def advance(self, sweeps: int) -> None:
         """If it is interrupted, nothing has changed."""
@@ -126,40 +173,29 @@ class Runs:
             self.counts[1] *= 2
         stop = min(self.sweeps + sweeps, KEPT * int(self.counts[1]))
         before = [(array, array.copy()) for chain in self.chains for array in chain.arrays()]
+        numbers, every = range(self.sweeps, stop), int(self.counts[1])
+        work = partial(
+            _samples,
+            numbers,
+            every,
+            self.power,
+            self._guide,
+            self.timing.dated,
+            self._free,
+            self._run,
+        )
         try:
-            self._in_parallel(lambda number: self._sweep(number, stop))
+            drawn = self._on_each_chain(work)
         except BaseException:
             for array, earlier in before:
                 array[:] = earlier
             raise
+        for number, samples in enumerate(drawn):
+            for place, sample in enumerate(samples, self.samples):
+                arrays: tuple[Any, ...] = (self.log, self.keys, self.parents, self.sizes)
+                for array, row in zip(arrays, sample, strict=True):
+                    array[number, place] = row
         self.counts[0] = stop
-
-    def _sweep(self, number: int, stop: int) -> None:
-        chain, guide, dated = self.chains[number], self._guides[number], self.timing.dated
-        (link, real, theta), leaves = chain.state, len(self.patterns.languages)
-        for sweep in range(self.sweeps, stop):
-            likelihood, prior = chain.sweep(sweep, self.power, self._run)
-            place, between = divmod(sweep, int(self.counts[1]))
-            if between:
-                continue
-            values = (
-                likelihood * self.power + prior if self.power else prior,
-                likelihood,
-                prior,
-                real[LENGTH].sum(),
-            )
-            root = [real[AGE, link[LEFT, -1]]] * dated
-            self.log[number, place] = (sweep, *values, *root, *natural(theta)[self._free])
-            has_groups(link, guide)
-            self.keys[number, place] = guide.keys[leaves:-1]
-            if not dated:
-                # Chains may have their roots beside different leaves.
-                rest = guide.keys[link[LEFT, -1]] - guide.keys[leaves:-1]
-                self.keys[number, place] = np.minimum(rest, guide.keys[leaves:-1])
-            self.parents[number, place], self.sizes[number, place] = (
-                link[PARENT, :-1],
-                real[AGE if dated else LENGTH, :-1],
-            )
 
     def diagnosis(self) -> Diagnosis:
         span, leaves = slice(self.burn_in, self.samples), len(self.patterns.languages)
@@ -168,7 +204,7 @@ class Runs:
         traces = {
             name: self.log[:, span, n] for n, name in enumerate(self.columns) if name not in idle
         }
-        keys, own = self.keys[:, span], self._guides[0].keys[:leaves]
+        keys, own = self.keys[:, span], self._guide.keys[:leaves]
         whole = own.sum(keepdims=True)
         trivial = (
             whole if self.timing.dated else np.append(np.minimum(own, whole - own), np.uint64(0))
@@ -179,9 +215,11 @@ class Runs:
         """Each chain's step in the log marginal likelihood (Xie et al. 2011), from the top down."""
         high, low = (((stones - n) / stones) ** (1 / 0.3) for n in (number, number + 1))
 
-        def step(place: int) -> float:
+        run = self._run
+
+        def step(chain: Chain) -> float:
             numbers = range(TUNING - 40, TUNING + sweeps)
-            drawn = np.array([self.chains[place].sweep(n, low, self._run)[0] for n in numbers][40:])
+            drawn = np.array([chain.sweep(n, low, run)[0] for n in numbers][40:])
             return float(np.logaddexp.reduce((high - low) * drawn) - math.log(sweeps))
 
-        return np.array(self._in_parallel(step))
+        return np.array(self._on_each_chain(step))

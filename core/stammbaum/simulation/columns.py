@@ -9,6 +9,7 @@ from stammbaum.model.arrays import Floats, Ints
 from stammbaum.model.characters import Character, CharacterMatrix
 from stammbaum.model.tree import Tree
 from stammbaum.phylo.stochastic.patterns import Model
+from stammbaum.simulation.characters import Traits, evolved
 
 
 def _jump_rates(model: Model, states: int) -> tuple[Floats, Floats]:
@@ -59,15 +60,10 @@ def _dollo(tree: Tree, speeds: Floats, chance: np.random.Generator) -> Ints:
 
 
 def _unbounded(tree: Tree, homoplasy: float, speeds: Floats, chance: np.random.Generator) -> Ints:
-    """State 0 can recur."""
-    rows, fresh = [(chance.random(len(speeds)) > homoplasy / (1 + homoplasy)).astype(np.int64)], 1
-    for above, length in zip(tree.parent[1:], tree.length[1:], strict=True):
-        row, events = rows[above], chance.poisson(length * speeds)
-        for event in range(events.max()):
-            recurs, fresh = (row > 0) & (chance.random(len(row)) < homoplasy), fresh + 1
-            row = np.where(events > event, fresh * ~recurs, row)
-        rows.append(row)
-    return np.array(rows)
+    """Leaves by characters. State 0 can recur."""
+    own, none = np.full(len(speeds), float(homoplasy)), np.zeros(len(speeds))
+    traits = Traits((Character(""),) * len(speeds), speeds, own, own / (1 + own), none, none)
+    return evolved(tree, [], traits, np.ones(len(tree.parent)), 0, chance)[0][..., 0].T
 
 
 def simulate(
@@ -89,7 +85,7 @@ def simulate(
     if model.name == "dollo":
         table = _dollo(tree, speeds, chance)[tree.leaves]
     elif model.name == "unbounded":
-        table = _unbounded(tree, model.fixed.get("frequency", 0), speeds, chance)[tree.leaves]
+        table = _unbounded(tree, model.fixed.get("frequency", 0), speeds, chance)
     else:
         table = _markov(tree, model, speeds, states, chance)[tree.leaves]
     seen = (
