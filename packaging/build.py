@@ -1,26 +1,29 @@
-"""Make `dist/stammbaum/`, which runs without Python. Use `uv run python packaging/build.py`."""
+"""Make `dist/stammbaum/`, which runs without Python, and then this system's installer."""
 
-import re
+import argparse
 import sys
-from pathlib import Path
 
-import PyInstaller.__main__
-
-ROOT = Path(__file__).resolve().parent.parent
-_GPL = re.compile("readline|gdbm|lingpy|splitspy|infomap|igraph", re.IGNORECASE)
+import installers
+from contents import DIST, ROOT, WORK, write_icons
 
 
 def main() -> None:
-    folders = ["--distpath", str(ROOT / "dist"), "--workpath", str(ROOT / "build")]
-    PyInstaller.__main__.run(
-        [str(ROOT / "packaging/stammbaum.spec"), "--noconfirm", "--log-level=WARN", *folders]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder-only", action="store_true", help="make no installer")
+    parser.add_argument(
+        "--installer", choices=installers.BY_SYSTEM, help="only pack a folder that is already built"
     )
-    built = ROOT / "dist/stammbaum"
-    # Our kernels hold our own implementation of the Infomap method.
-    foreign = (path for path in built.rglob("*") if path.parent.name != "kernels")
-    if unwanted := [path.name for path in foreign if _GPL.search(path.name)]:
-        sys.exit(f"GPL code was bundled: {', '.join(unwanted)}")
-    print(f"Built {built}")
+    arguments = parser.parse_args()
+    if not arguments.installer:
+        import PyInstaller.__main__
+
+        write_icons()
+        folders = ["--distpath", str(DIST), "--workpath", str(WORK)]
+        spec = str(ROOT / "packaging/stammbaum.spec")
+        PyInstaller.__main__.run([spec, "--noconfirm", "--log-level=WARN", *folders])
+    if not arguments.folder_only:
+        for made in installers.BY_SYSTEM[arguments.installer or sys.platform]():
+            print(f"{made.name}: {made.stat().st_size / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

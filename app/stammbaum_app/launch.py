@@ -12,9 +12,22 @@ if TYPE_CHECKING:
 
 
 def main() -> int:
+    try:
+        return _start(sys.argv[1:])
+    except Exception as error:
+        from stammbaum.model.folders import logged
+
+        print(f"stammbaum: Something went wrong inside Stammbaum. {logged(error)}", file=sys.stderr)
+        return 70
+
+
+def _start(arguments: list[str]) -> int:
     # Our matrices are small, and idle BLAS threads would only spin beside our own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arguments = sys.argv[1:]
+    if arguments in (["self-test"], ["--self-test"]):
+        from stammbaum_app import self_test
+
+        return self_test.run()
     if arguments == ["--compile-kernels"]:
         from stammbaum.api.example import warm_up
         from stammbaum.model.run import Run

@@ -31,11 +31,14 @@ _TALLEST_PAGE, _PRINTED_PAGE = 14_400, 800
 _A4, _MARGIN = (595, 842), 56
 
 
+def platform_arguments() -> list[str]:
+    """Only Linux may lack a screen, and only there does the offscreen platform find the fonts."""
+    return ["stammbaum", *["-platform", "offscreen"] * (sys.platform == "linux")]
+
+
 def render(order: Order) -> list[Painted]:
     if not QGuiApplication.instance():
-        # Only Linux may lack a screen, and only there does the offscreen platform find the fonts.
-        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
-        QGuiApplication(["stammbaum", *platform])
+        QGuiApplication(platform_arguments())
     return [_rendered(*item) for item in order]
 
 

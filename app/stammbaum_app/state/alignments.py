@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer
 
 from stammbaum.cognacy.fitting import alignments, fitted, is_complete
-from stammbaum.kernels.cache import COMPILED
+from stammbaum.kernels.cache import ALIGNING
 from stammbaum.model.run import Run
 from stammbaum.phonetics.alignment import Alignment, Unit, without_gaps
 from stammbaum.phonetics.segments import tokens
@@ -86,7 +86,7 @@ class Alignments(QObject):
     def _align(self) -> None:
         if self._session.is_closed:
             return None
-        if not COMPILED.exists():
+        if not ALIGNING.exists():
             # Compiling here would make typing sluggish, and another process is already at it.
             return self._pause.start(2000)
         groups = self._waiting

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import gc
 import os
+import platform
 import signal
 import sys
-import traceback
-from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from stammbaum.api import painting
-from stammbaum.model.folders import data_folder
+from stammbaum.model.folders import logged
 from stammbaum_app.jobs.warm_up import WarmUp
 from stammbaum_app.render import theme
 from stammbaum_app.render.export import render
@@ -44,7 +43,7 @@ def run(paths: list[Path]) -> int:
             file=sys.stderr,
         )
         return 1
-    application = QApplication(sys.argv[:1])
+    application = (_MacApplication if platform.system() == "Darwin" else QApplication)(sys.argv[:1])
     prepare(application)
     application.styleHints().colorSchemeChanged.connect(
         lambda: theme.apply(preferences.text("theme"))
@@ -52,7 +51,9 @@ def run(paths: list[Path]) -> int:
     # Nothing is ever unsaved, so Ctrl+C may simply end the program.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
-    sys.excepthook = lambda *error: _report(window, *error)
+    sys.excepthook = lambda kind, error, trace: _report(window, error)
+    if isinstance(application, _MacApplication):
+        application.file_opened.connect(window.open)
     window.show()
     warm_up = WarmUp(window.jobs)
     if paths:
@@ -64,17 +65,19 @@ def run(paths: list[Path]) -> int:
     return status
 
 
-def _report(
-    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-) -> None:
-    log = data_folder() / "errors.log"
-    with suppress(OSError):
-        log.parent.mkdir(parents=True, exist_ok=True)
-        with log.open("a", encoding="utf-8") as stream:
-            traceback.print_exception(kind, error, trace, file=stream)
+def _report(window: Window, error: BaseException) -> None:
+    where = logged(error)
     # An error in painting would otherwise open a message with every repaint.
-    if not QApplication.activeModalWidget():
-        text = "Something went wrong inside Stammbaum. Your work is saved."
-        message(
-            window, text, f"The details are in {log}. Please send that file to the developers."
-        ).open()
+    if not isinstance(QApplication.activeModalWidget(), QMessageBox):
+        message(window, "Something went wrong inside Stammbaum. Your work is saved.", where).open()
+
+
+class _MacApplication(QApplication):
+    """On macOS a file that is double-clicked comes as an event, and not as an argument."""
+
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit([Path(event.file())])
+        return super().event(event)

@@ -62,6 +62,8 @@ class Menus(QObject):
             "Qt under the LGPL.",
         )
         menu = bar.addMenu("&Help")
+        self._add(menu, "&Tutorial", window.show_manual)
+        self._add(menu, "&Manual", partial(window.show_manual, "window"), "Shift+F1")
         self._add(
             menu,
             "Find a &Command…",

@@ -21,7 +21,11 @@ class StartScreen(QFrame):
     chosen = Signal(object)
 
     def __init__(
-        self, open_file: Callable[[], None], new: Callable[[], None], example: Callable[[], None]
+        self,
+        open_file: Callable[[], None],
+        new: Callable[[], None],
+        example: Callable[[], None],
+        tutorial: Callable[[], None],
     ) -> None:
         super().__init__()
         logo = QLabel()
@@ -32,6 +36,7 @@ class StartScreen(QFrame):
             self.open_button,
             button("  New project", new, "large", "new"),
             button("  Try the example", example, "large", "example"),
+            button("  Read the ten-minute tutorial", tutorial, "large", "recipe"),
             label(
                 "You can also drop files here, or paste cells from a spreadsheet. Excel, CSV, "
                 "TSV, CLDF, NEXUS and Newick open as they were saved.",

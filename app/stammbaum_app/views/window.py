@@ -21,6 +21,7 @@ from stammbaum_app.jobs.right_of_way import RightOfWay
 from stammbaum_app.state import preferences
 from stammbaum_app.state.session import Session
 from stammbaum_app.views import saving
+from stammbaum_app.views.manual import PAGES, Manual
 from stammbaum_app.views.menus import Menus
 from stammbaum_app.views.opening import Opener, let_go
 from stammbaum_app.views.start_screen import StartScreen
@@ -37,7 +38,9 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
         self.opener = Opener(self, self.jobs)
-        self.start_screen = StartScreen(self.ask_open, self.opener.new, self.opener.example)
+        self.start_screen = StartScreen(
+            self.ask_open, self.opener.new, self.opener.example, self.show_manual
+        )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_screen)
         self.setCentralWidget(self._pages)
@@ -59,6 +62,9 @@ class Window(QMainWindow):
     @property
     def session(self) -> Session | None:
         return self.workspace.session if self.workspace else None
+
+    def show_manual(self, page: str = PAGES[0]) -> None:
+        Manual(self, page).show()
 
     def complain(self, error: StammbaumError) -> None:
         box = message(self, str(error))

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 
 from stammbaum.io.read import read
 from stammbaum.io.source import Source
 from stammbaum.io.tables.reading import Reading
-from stammbaum.methods import METHODS
+from stammbaum.methods import COMMANDS, METHODS, Method
 from stammbaum.model.dataset import Dataset
 from stammbaum.model.language_facts import LATITUDE, LONGITUDE
+from stammbaum.model.result import Result
 from stammbaum.model.run import Run
+from stammbaum.model.tree import Tree, TreeSample
 
 _GROUPS = ("Germanic", "Romance", "Balto-Slavic")
 _CAPITALS = (
@@ -41,16 +45,40 @@ def example() -> Dataset:
     )
 
 
+def trial_runs(
+    data: Dataset, run: Run, *, everything: bool
+) -> Iterator[tuple[str, Callable[[], Result]]]:
+    """A short run of each quick method or of all, the most often wanted first."""
+    defaults = [command.default_method for command in COMMANDS.values()]
+
+    def trial(method: Method) -> Result:
+        given = data
+        if not method.accepts(data):
+            trees = (METHODS[name](data, {}, run.quiet()).value for name in ("nj", "upgma"))
+            sample = TreeSample(tuple(tree for tree in trees if isinstance(tree, Tree)))
+            given = replace(data, results=(Result(sample, "Trees"),))
+        return method(
+            given, {"sweeps": 20, "clock": "strict"} if method.name == "bayes" else {}, run.quiet()
+        )
+
+    for method in sorted(
+        METHODS.values(),
+        key=lambda m: (m.name != "neighbornet", m.name not in defaults, not m.quick),
+    ):
+        if everything or (method.quick and method.name in defaults):
+            yield method.name, partial(trial, method)
+
+
 def warm_up(run: Run, *, everything: bool) -> None:
     """Run methods once, which compiles their kernels or loads them from the cache."""
     from stammbaum.cognacy.patterns import find_patterns
-    from stammbaum.kernels.cache import COMPILED
+    from stammbaum.kernels.cache import ALIGNING, COMPILED
 
     data = example()
     # First, because editing an alignment calls these kernels from the main thread.
     find_patterns(data.wordlist, run)
-    for method in sorted(METHODS.values(), key=lambda m: (not m.quick, m.command == "distances")):
-        if (method.quick or everything) and method.accepts(data):
-            method(data, {"sweeps": 20, "clock": "strict"} if method.name == "bayes" else {}, run)
+    ALIGNING.touch()
+    for _, work in trial_runs(data, run, everything=everything):
+        work()
     if everything:
         COMPILED.touch()

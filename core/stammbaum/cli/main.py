@@ -20,6 +20,7 @@ def _parser() -> tuple[argparse.ArgumentParser, Commands]:
         prog="stammbaum",
         description="Cognates, trees and split networks. With no command, or just a FILE, the "
         "window opens.",
+        epilog="‘stammbaum self-test’ checks that an installation is complete.",
     )
     parser.add_argument("--version", action="version", version=f"Stammbaum {VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

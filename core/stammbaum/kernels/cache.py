@@ -8,5 +8,5 @@ from stammbaum.model.folders import cache_folder
 # Numba misses edits to a kernel that is called from another file, so any edit moves the cache.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 FOLDER = cache_folder() / f"kernels-{blake2b(_SOURCES, digest_size=8).hexdigest()}"
-#: Exists once every kernel has been compiled.
-COMPILED = FOLDER / "compiled"
+#: These exist once the kernels for alignments have been compiled, and once all have.
+ALIGNING, COMPILED = FOLDER / "aligning", FOLDER / "compiled"

@@ -84,6 +84,7 @@ class Block:
         self.wanted = reading.codes if across else swap.get(reading.codes, reading.codes)
         self._find_names()
         self.order = self._reading_order()
+        self._find_square()
         self._find_labels()
         self._require_names()
         self._find_language_facts()
@@ -149,6 +150,17 @@ class Block:
         ):
             return strips
         return strips[::-1]
+
+    def _find_square(self) -> None:
+        """Where the same names run both ways, each is a language, even one like ‘English’."""
+        across = {name.casefold(): strip for strip, name in enumerate(self.names) if name}
+        for strip in self.order[:3] if not self.fixed_strips else ():
+            down = [cell.casefold() for cell in self.body(strip) if cell]
+            named = {across[name] for name in down if name in across and not is_number(name)}
+            if len(named) >= max(0.8 * len(down), 0.6 * len(across), 2):
+                self.fixed_strips = dict.fromkeys(named, Role.FORM) | {strip: Role.CONCEPT}
+                self.strips[strip] = Role.CONCEPT
+                return
 
     def _find_labels(self) -> None:
         """Item numbers and glosses stand before the first language, unless headed otherwise."""
