@@ -1,5 +1,9 @@
 ; Installs for the current user alone, and so needs no administrator. Run build.py.
 Unicode true
+; Debian's NSIS can make a 64-bit installer, which Wine runs without its 32-bit half.
+!if /FileExists "${NSISDIR}/Stubs/lzma-amd64-unicode"
+  Target amd64-unicode
+!endif
 RequestExecutionLevel user
 SetCompressor lzma
 !include MUI2.nsh

@@ -35,5 +35,5 @@ uv run python packaging/build.py --installer win32
 wine "$STAMMBAUM_DIST"/*-setup.exe /S
 installed=$(echo "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Stammbaum)
 cp "$work/python/ucrtbase.dll" "$installed"
-wine "$installed/stammbaum.exe" self-test </dev/null 2>&1 | cat
+wine "$installed/stammbaum.exe" self-test -platform windows:darkmode=0 </dev/null 2>&1 | cat
 wineserver -k

@@ -24,10 +24,10 @@ def main() -> int:
 def _start(arguments: list[str]) -> int:
     # Our matrices are small, and idle BLAS threads would only spin beside our own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if arguments in (["self-test"], ["--self-test"]):
+    if arguments[:1] in (["self-test"], ["--self-test"]):
         from stammbaum_app import self_test
 
-        return self_test.run()
+        return self_test.run(arguments[1:])
     if arguments == ["--compile-kernels"]:
         from stammbaum.api.example import warm_up
         from stammbaum.model.run import Run

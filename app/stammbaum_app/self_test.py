@@ -142,8 +142,9 @@ def _checks(folder: Path) -> Iterator[_Check]:
     )
 
 
-def run() -> int:
-    prepare(QApplication(platform_arguments()))
+def run(for_qt: list[str]) -> int:
+    QApplication.setDesktopSettingsAware(False)
+    prepare(QApplication([*platform_arguments(), *for_qt]))
     failed: list[object] = []
     sys.excepthook = lambda *error: failed.append(traceback.print_exception(*error))
     with tempfile.TemporaryDirectory(prefix="Stammbaum é ") as folder:

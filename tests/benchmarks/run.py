@@ -1,10 +1,12 @@
 """Time Stammbaum beside its peers. docs/speed.md has the figures and says how to run this."""
 
+import itertools
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -201,20 +203,117 @@ def window(folder):
         subprocess.run([sys.executable, HERE / "window.py", path, str(time.time())], check=True)
 
 
+def tenfold(path):
+    """IE-CoR with each language twice and each meaning five times, and a seventh of the words changed."""
+    import random
+
+    import stammbaum
+
+    wordlist, chance = stammbaum.read(DATA / "cldf/iecor").wordlist, random.Random(1)
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write("ID\tDOCULECT\tCONCEPT\tFORM\tTOKENS\tCOGID\n")
+        for number, (twin, copy, word) in enumerate(
+            itertools.product(range(2), range(5), wordlist.words.values()), 1
+        ):
+            step, own = (
+                (-1, 10**6 + number)
+                if chance.random() < 1 / 7
+                else (1, 10**4 * copy + word.sets[0])
+            )
+            names = f"{wordlist.languages[word.language].name} {twin}\t{wordlist.concepts[word.concept].name} {copy}"
+            stream.write(
+                f"{number}\t{names}\t{word.form[::step]}\t{' '.join(word.segments.split()[::step])}\t{own}\n"
+            )
+    return path
+
+
+def sweep(folder):
+    """Every method: in the window, and then from Python, the command line and the frozen program."""
+    import stammbaum
+    from stammbaum.methods import METHODS
+
+    frozen = HERE.parents[1] / "dist/stammbaum/stammbaum"
+    small = DATA / "wordlists/train/birchallchapacuran"
+    for name, source in (
+        ("small", small),
+        ("IE-CoR", DATA / "cldf/iecor"),
+        ("tenfold", tenfold(folder / "ten.tsv")),
+    ):
+        print(name, flush=True)
+        data = stammbaum.convert(source, project := folder / "sweep.stammbaum", replace=True)
+        for method in map(METHODS.get, ("neighbornet", "nj", "auto")[: 2 + (name == "small")]):
+            call = partial(getattr(stammbaum, method.command), data, method.name)
+            report(f"  {method.name}, from Python", timed(call, 2))
+            for route, program in (("command line", PROGRAM), ("frozen", [frozen]))[
+                : 1 + frozen.exists()
+            ]:
+                report(
+                    f"    {route}",
+                    command(*program, method.command, project, "--method", method.name, repeats=2),
+                )
+        subprocess.run([sys.executable, HERE / "sweep.py", project, "12"], check=True)
+
+
+def figures(folder):
+    import numpy as np
+
+    import stammbaum
+    from stammbaum.model.dataset import Dataset
+    from stammbaum.model.distances import DistanceMatrix
+
+    many = stammbaum.simulate("characters", languages=500, contacts=50)
+    stammbaum.distances(many, out=folder / "500.phy")
+    report(
+        "NeighborNet, 500 simulated languages",
+        command(*PROGRAM, "network", folder / "500.phy", repeats=1),
+    )
+    points = np.random.default_rng(1).random((2000, 20))
+    values = np.array([abs(points - point).sum(axis=1) for point in points])
+    stammbaum.tree(
+        Dataset(distances=DistanceMatrix(tuple(f"L{n}" for n in range(2000)), values)),
+        out=folder / "2000.nwk",
+    )
+    print("A tree of 2,000 leaves", flush=True)
+    stammbaum.convert(folder / "2000.nwk", folder / "2000.stammbaum")
+    subprocess.run([sys.executable, HERE / "sweep.py", folder / "2000.stammbaum", "12"], check=True)
+
+
+def messages(folder):
+    for name, source, *more in (
+        ("42 by 208", "wordlists/dev/data-ie-42-208.tsv"),
+        ("a forest of IE-CoR", "cldf/iecor", "--parents", 1),
+    ):
+        report(
+            f"Minimum message length, {name}",
+            command(*PROGRAM, "tree", DATA / source, "--method", "mml", *more, repeats=1),
+        )
+
+
+def studies(folder):
+    import stammbaum
+
+    report(
+        "Simulating 30 languages, the call", timed(partial(stammbaum.simulate, "characters"), 20)
+    )
+    for number, arguments in enumerate(
+        (
+            ["nj-upgma"],
+            ["my-data", DATA / "wordlists/dev/data-ie-42-208.tsv"],
+            ["methods", "--networks=32", "--datasets=4"],
+        )
+    ):
+        report(
+            f"Study {arguments[0]}",
+            command(*PROGRAM, "study", *arguments, "-o", folder / f"study{number}", repeats=1),
+        )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["STAMMBAUM_HOME"] = scratch
-        report(
-            "Compiling the kernels, once",
-            command(*PROGRAM, "--compile-kernels", repeats=1),
+        os.environ.setdefault("STAMMBAUM_HOME", scratch)
+        report("Compiling the kernels, once", command(*PROGRAM, "--compile-kernels", repeats=1))
+        parts = (
+            "networks trees likelihood bayes cognates reading window figures messages studies sweep"
         )
-        for name in sys.argv[1:] or (
-            "networks",
-            "trees",
-            "likelihood",
-            "bayes",
-            "cognates",
-            "reading",
-            "window",
-        ):
+        for name in sys.argv[1:] or parts.split():
             globals()[name](Path(scratch))

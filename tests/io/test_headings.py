@@ -260,8 +260,16 @@ def test_a_missing_mark_beside_a_state_is_no_state(file, mark):
 
 
 @pytest.mark.parametrize("corner", ["Language", ""])
-@pytest.mark.parametrize("names", ["English German Dutch", "Dutch French English", "Gloss Note Source"])
+@pytest.mark.parametrize(
+    "names", ["English German Dutch", "Dutch French English", "Gloss Note Source"]
+)
 def test_in_a_square_matrix_a_language_is_never_taken_for_a_heading(file, corner, names):
     a, b, c = names.split()
-    data = stammbaum.read(file(f"{corner},{a},{b},{c}\n{a},0,0.3,0.2\n{b},0.3,0,0.1\n{c},0.2,0.1,0\n"))
-    assert data.distances.languages == (a, b, c) and data.distances.values[0].tolist() == [0, 0.3, 0.2]
+    data = stammbaum.read(
+        file(f"{corner},{a},{b},{c}\n{a},0,0.3,0.2\n{b},0.3,0,0.1\n{c},0.2,0.1,0\n")
+    )
+    assert data.distances.languages == (a, b, c) and data.distances.values[0].tolist() == [
+        0,
+        0.3,
+        0.2,
+    ]

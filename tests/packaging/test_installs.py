@@ -11,6 +11,7 @@ import pypdf
 import pytest
 
 import stammbaum
+from stammbaum.methods import METHODS
 
 ROOT = Path(__file__).parents[2]
 
@@ -37,7 +38,7 @@ def assert_does_its_job(program, folder):
     home = {"STAMMBAUM_HOME": str(folder / "home")}
     call(program, "convert", "cldf", "words.xlsx", "--wide", cwd=folder, **home)
     call(program, "network", "words.xlsx", "-o", "a.stammbaum", cwd=folder, **home)
-    assert "COGID" in call(program, "cognates", "words.xlsx", cwd=folder, **home)
+    assert "COGID" in call(program, "cognates", "words.xlsx", "--method=sca", cwd=folder, **home)
     call(program, "draw", "a.stammbaum", "-o", "a.pdf", cwd=folder, **home)
     assert "Lithuanian" in pypdf.PdfReader(folder / "a.pdf").pages[0].extract_text()
     elsewhere = call(
@@ -74,8 +75,13 @@ def test_installed(program, tmp_path, source):
 
 @pytest.mark.installs
 def test_frozen(tmp_path):
-    call(sys.executable, "packaging/build.py", cwd=ROOT)
-    assert_does_its_job(ROOT / "dist/stammbaum/stammbaum", tmp_path)
+    call(sys.executable, "packaging/build.py", "--folder-only", cwd=ROOT)
+    program = ROOT / "dist/stammbaum/stammbaum"
+    said = call(program, "self-test", cwd=tmp_path, STAMMBAUM_HOME=str(tmp_path / "home"), PATH="")
+    assert said.endswith("Everything works.\n") and all(
+        f"method {name}\n" in said for name in METHODS
+    )
+    assert_does_its_job(program, tmp_path)
 
 
 def test_the_lock_file_names_only_the_public_index():

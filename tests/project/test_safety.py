@@ -9,9 +9,11 @@ import pytest
 
 import stammbaum
 from stammbaum import StammbaumError
+from stammbaum.api.drawing import view_of
+from stammbaum.api.dressing import drawing_of
 from stammbaum.model.errors import ProjectUnavailable
 from stammbaum.model.run import Run
-from stammbaum.project import characters, drafts, edits
+from stammbaum.project import characters, codec, drafts, edits
 from stammbaum.project.project import Project
 from stammbaum.project.store import FORMAT_VERSION
 from tests.support.wordlists import by_form
@@ -150,6 +152,14 @@ def test_a_file_of_each_format_version_opens_whole(tmp_path, version):
         words, data = by_form(project.wordlist), project.data
         assert words["ima"].loan and words["lima"].sets == words["rima"].sets and words["vai"].doubt
         methods = ["nj", "neighbornet", "cognate"] + ["bayes"] * (version > 1)
+        if version > 2:
+            methods += ["median-joining", "scaling", "mml"]
+            drawings = [
+                drawing_of(data, r, view_of(data, r), strict=True)
+                for r in data.results
+                if r.is_drawable
+            ]
+            assert drawings[1].placed == {"L0": (1.5, -1)} and drawings[1].groups[0].name == "G"
         assert [result.method for result in data.results] == methods
         if version > 1:
             assert 1000 < stammbaum.group(data, "L0,L1")["age"]["median"] < 1200
@@ -164,3 +174,8 @@ def test_a_file_of_each_format_version_opens_whole(tmp_path, version):
     assert (
         stammbaum.read(tmp_path / "old.stammbaum").characters.characters[-1].name == "added later"
     )
+
+
+def test_an_older_view_keeps_its_layout():
+    view = codec.decode("view", {"id": 1, "unrooted": True, "overlay": True, "outgroup": ["A"]})
+    assert (view.style, view.outgroup) == ({"shape": "unrooted", "overlay": True}, ("A",))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
@@ -31,6 +32,7 @@ _COLUMNS = {
 }
 _TRANSCRIBED = {"form", "sets", "segments", "original"}
 _FIXED = {"language", "concept", "sets", "status", "original", "key"}
+_RUN = 20_000
 
 
 def _getter(field: str, wordlist: Wordlist) -> Callable[[Word], Any]:
@@ -95,7 +97,10 @@ class WordModel(TableModel):
             if sorting:
                 value = _getter(sorting[0], wordlist)
                 key = value if sorting[0] == "sets" else lambda word: value(word).casefold()
-                words.sort(key=key, reverse=sorting[1])
+                # One sort of them all would hold the interpreter, and so the window.
+                runs = (words[n : n + _RUN] for n in range(0, len(words), _RUN))
+                ordered = [sorted(run, key=key, reverse=sorting[1]) for run in runs]
+                words = list(paced(heapq.merge(*ordered, key=key, reverse=sorting[1])))
             return [word.id for word in paced(words)], extras
 
         self.is_stale = False

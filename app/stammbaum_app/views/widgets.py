@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -177,6 +177,12 @@ def search_box(hint: str, edited: Callable[[str], object]) -> QLineEdit:
     box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
     box.textChanged.connect(edited)
     return box
+
+
+def load_styles() -> None:
+    """Qt is slow to make its first search box and to load a font. Do it while no one waits."""
+    search_box("", print).deleteLater()
+    QFontMetrics(word_font()).horizontalAdvance("ŋə")
 
 
 def _box(

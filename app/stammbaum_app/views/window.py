@@ -6,7 +6,7 @@ import gc
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QStackedWidget
 
@@ -26,7 +26,7 @@ from stammbaum_app.views.menus import Menus
 from stammbaum_app.views.opening import Opener, let_go
 from stammbaum_app.views.start_screen import StartScreen
 from stammbaum_app.views.status import Status
-from stammbaum_app.views.widgets import message
+from stammbaum_app.views.widgets import load_styles, message
 from stammbaum_app.views.workspace import Workspace
 
 _USUAL_SIZE = QSize(1440, 900)
@@ -57,6 +57,7 @@ class Window(QMainWindow):
         self.start_screen.chosen.connect(lambda path: self.open([path]))
         self._show_start()
         self.winId()
+        QTimer.singleShot(50, self, load_styles)
         RightOfWay(self.windowHandle())
 
     @property

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
@@ -41,6 +42,7 @@ from stammbaum_app.views.monitors import Monitors
 from stammbaum_app.views.review.impact_view import ImpactView
 from stammbaum_app.views.widgets import action, button, column, label, panel, row
 
+View = TypeVar("View")
 TABS = (
     "Concept",
     "Grid",
@@ -55,21 +57,53 @@ TABS = (
 )
 #: The others get a tab when they are first asked for, which keeps a newcomer's window calm.
 _ALWAYS_SHOWN = 5
+_VIEWS: tuple[Any, ...] = (
+    Grid,
+    WordTable,
+    LanguageTable,
+    ChecksView,
+    SetsPage,
+    PatternsView,
+    CharacterTable,
+    ImpactView,
+    StabilityView,
+)
+
+
+class _Lazy(QWidget):
+    """Holds a view that is built when it is first needed, so that a project opens at once."""
+
+    def __init__(self, make: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._make = make
+
+    @cached_property
+    def view(self) -> Any:
+        self.setLayout(column(view := self._make()))
+        view.show()
+        return view
+
+    def build_for(self, session: Session) -> None:
+        if not session.is_closed:
+            self.view.update()
+
+
+def _view(kind: Callable[[Session], View]) -> cached_property[View]:
+    return cached_property(lambda workspace: workspace._lazy[kind].view)
 
 
 class Workspace(QMainWindow):
     """A main window of its own, so that its docks come and go with the project."""
+
+    grid, words, languages = _view(Grid), _view(WordTable), _view(LanguageTable)
+    checks, sets, patterns = _view(ChecksView), _view(SetsPage), _view(PatternsView)
+    characters, impact, stability = _view(CharacterTable), _view(ImpactView), _view(StabilityView)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.session, self.analyses = session, Analyses(session)
         self.concepts, self.concept_view = ConceptList(session), ConceptView(session)
-        self.words, self.languages = WordTable(session), LanguageTable(session)
-        self.grid, self.checks = Grid(session), ChecksView(session)
-        self.sets, self.patterns = SetsPage(session), PatternsView(session)
-        self.characters, self.impact = CharacterTable(session), ImpactView(session)
-        self.stability = StabilityView(session)
         self._coding = QSplitter(childrenCollapsible=False)
         self._coding.addWidget(self.concepts)
         self._coding.addWidget(self.concept_view)
@@ -80,11 +114,12 @@ class Workspace(QMainWindow):
         self._concept_tab.addWidget(self._coding)
         self._concept_tab.addWidget(self._empty_page())
         self.tabs = QTabWidget(documentMode=True)
-        pages = (self._concept_tab, self.grid, self.words, self.languages, self.checks)
-        more_pages = (self.sets, self.patterns, self.characters, self.impact, self.stability)
+        self._lazy = {kind: _Lazy(partial(kind, session)) for kind in _VIEWS}
         more = button("More", lambda: None, "tab")
         more.setMenu(QMenu(self))
-        for place, (page, name) in enumerate(zip((*pages, *more_pages), TABS, strict=True)):
+        for place, (page, name) in enumerate(
+            zip((self._concept_tab, *self._lazy.values()), TABS, strict=True)
+        ):
             self.tabs.addTab(page, name)
             if place >= _ALWAYS_SHOWN:
                 self.tabs.setTabVisible(place, name in preferences.text("views").split())
@@ -112,6 +147,9 @@ class Workspace(QMainWindow):
             self.show_tab(TABS.index("Characters"))
         # The words come first; figures follow as soon as the window has been painted.
         QTimer.singleShot(0, self, self.results.match_project)
+        # The command palette lists the commands of every view, so all are built before long.
+        for turn, lazy in enumerate(self._lazy.values()):
+            QTimer.singleShot(150 + 60 * turn, self, partial(lazy.build_for, session))
 
     def _empty_page(self) -> QWidget:
         self._empty_title, self._empty_text = label(role="heading"), label(role="muted", wrap=True)
@@ -123,7 +161,7 @@ class Workspace(QMainWindow):
         self._adders = panel(
             row(
                 None,
-                button("Add Languages…", self.languages.add.trigger),
+                button("Add Languages…", lambda: self.languages.add.trigger()),
                 button("Add Concepts…", self.concepts.add.trigger),
                 lists,
                 None,
@@ -183,7 +221,12 @@ class Workspace(QMainWindow):
         self.focus_view()
 
     def focus_view(self) -> None:
-        (self.tabs.currentWidget() if self.tabs.currentIndex() else self.concept_view).setFocus()
+        self.current_view.setFocus()
+
+    @property
+    def current_view(self) -> QWidget:
+        shown = self.tabs.currentWidget()
+        return shown.view if isinstance(shown, _Lazy) else self.concept_view
 
     def _show_set(self, number: int) -> None:
         self.show_tab(TABS.index("Sets"))
@@ -268,7 +311,7 @@ class Workspace(QMainWindow):
         self.show_tab(TABS.index("Words"))
 
     def search(self) -> None:
-        page = self.tabs.currentWidget() if self.tabs.currentIndex() else self.concepts
+        page = self.current_view if self.tabs.currentIndex() else self.concepts
         if not isinstance(page, ConceptList | SetsPage | PatternsView):
             self.show_tab(TABS.index("Words"))
             page = self.words

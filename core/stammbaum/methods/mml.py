@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -121,7 +122,11 @@ def second_parents(data: Dataset, settings: SecondParentSettings, run: Run) -> S
 
     found = settings.result(data, run, Descent)
     if found is None or "arcs" not in found.facts:
-        found = mml(data, MessageSettings.among(settings.model_dump()).model_dump(), run.quiet())
+        found = mml(
+            data,
+            MessageSettings.among(settings.model_dump()).model_dump(),
+            replace(run, sentences=[], facts={}, settled={}),
+        )
     told = Explanation(data, found, run)
     words = [word for child in range(len(found.value.languages)) for word in told.loans(child)]
     run.sentences.append(

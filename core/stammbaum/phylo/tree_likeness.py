@@ -19,7 +19,7 @@ _SUBSET, _SHUFFLES = 60, 40
 def tree_likeness(distances: DistanceMatrix, run: Run) -> Floats:
     """Two rows, delta and the Q-residual, with each language's mean over its quartets."""
     n = len(distances.languages)
-    d = distances.values * (n * (n - 1) / distances.values.sum())
+    d = distances.values * (n * (n - 1) / (distances.values.sum() or 1))
     chance = np.random.default_rng([run.seed, 2])
     subsets = [np.arange(n)]
     if n > EXACT_UP_TO:

@@ -129,7 +129,7 @@ class Package:
             column.propertyUrl.uri.rpartition("#")[2]: spelled[heading.casefold()]
             for column in columns
             if column.propertyUrl and "cldf.clld.org" in column.propertyUrl.uri
-            for heading in (str(column.titles), column.name)
+            for heading in (str(column.titles), str(column.name))
             if heading.casefold() in spelled
         }
         separators = {column.name: column.separator for column in columns if column.separator}
