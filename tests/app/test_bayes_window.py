@@ -57,7 +57,7 @@ def test_a_likelihood_tree_paints_probabilities_and_weighs_meanings(coder):
     coder.page.panels.paint("dog")
     coder.settle()
     assert any(text.endswith("%") for text in coder.page.canvas.drawing.remarks.values())
-    dialog = Comparison(coder.page, coder.session, coder.page.result)
+    dialog = Comparison(coder.page, coder.session, coder.page.result, print)
     dialog.weigh.click()
     coder.settle()
     assert "behind" in dialog.figures.text() and len(dialog.meanings.rows) == 100

@@ -47,7 +47,7 @@ def test_a_tree_is_rearranged_by_hand_scored_and_compared(coder, romance):
     page = coder.page
     assert page is not best and page.canvas.drawing.split_of(frozenset(["English", "French"])) >= 0
     assert page.panels.fit.history.length > length and "Length" in page.panels.summary.text()
-    dialog = Comparison(page, coder.session, page.result)
+    dialog = Comparison(page, coder.session, page.result, print)
     coder.settle()
     assert dialog.model.rows[0][0] == "contradicted" and "Robinson–Foulds" in dialog.figures.text()
     dialog.close()

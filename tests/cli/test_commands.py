@@ -127,15 +127,15 @@ def test_draw_writes_names_as_text(file, tmp_path):
 
 
 def test_a_very_tall_tree_is_cut_into_pages(file, tmp_path):
-    stammbaum.draw(file("(" + ",".join(f"L{n}x:1" for n in range(2000)) + ");"), tmp_path / "a.pdf")
+    stammbaum.draw(file("(" + ",".join(f"L{n}x:1" for n in range(2200)) + ");"), tmp_path / "a.pdf")
     pages = pypdf.PdfReader(tmp_path / "a.pdf").pages
     assert (
         len(pages) > 10
-        and len(re.findall(r"L\d+x", "".join(page.extract_text() for page in pages))) == 2000
+        and len(re.findall(r"L\d+x", "".join(page.extract_text() for page in pages))) == 2200
     )
 
 
-def test_the_examples_in_the_manual_run(tmp_path):
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs/scripting.md").read_text("utf-8")
     script = (
         "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
@@ -148,13 +148,9 @@ def test_the_examples_in_the_manual_run(tmp_path):
         re.MULTILINE,
     )
     assert len(commands) > 5
+    monkeypatch.chdir(tmp_path)
     for command in commands:
-        subprocess.run(
-            [sys.executable, "-m", "stammbaum_app", *shlex.split(command)],
-            cwd=tmp_path,
-            check=True,
-            capture_output=True,
-        )
+        assert main(shlex.split(command)) == 0, command
 
 
 def test_detected_cognates_keep_their_ids_and_can_be_scored(run, words, tmp_path):

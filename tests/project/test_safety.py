@@ -159,7 +159,7 @@ def test_a_file_of_each_format_version_opens_whole(tmp_path, version):
                 for r in data.results
                 if r.is_drawable
             ]
-            assert drawings[1].placed == {"L0": (1.5, -1)} and drawings[1].groups[0].name == "G"
+            assert drawings[1].placed == {"A": (1.5, -1)} and drawings[1].groups[0].name == "G"
         assert [result.method for result in data.results] == methods
         if version > 1:
             assert 1000 < stammbaum.group(data, "L0,L1")["age"]["median"] < 1200

@@ -28,6 +28,7 @@ from stammbaum.model.run import Run
 )
 def language_map(data: Dataset, settings: Settings, run: Run) -> Points:
     """Where the languages are spoken, by the coordinates in the language table."""
+    run.progress("Reading the coordinates")
     run.aspects.add(PLACES)
     places = data.places
     if not places:

@@ -68,6 +68,8 @@ class Monitor(QDialog):
     def __init__(self, parent: QWidget, title: str, run: Run) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        # It appears a moment after the start, when the user may be typing again.
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._run, self.traces, self.time_left = run, Traces(), label()
         self.stop = button("Stop and Show", run.enough.set)
