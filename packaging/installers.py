@@ -25,7 +25,7 @@ Architecture: {architecture}
 Maintainer: The Stammbaum developers
 Installed-Size: {kilobytes}
 Depends: libc6 (>= {libc}), {needs}
-Recommends: fonts-noto-core, shared-mime-info
+Recommends: fonts-noto-core, fonts-noto-cjk, shared-mime-info
 Section: science
 Priority: optional
 Description: cognates, language trees and networks for historical linguists

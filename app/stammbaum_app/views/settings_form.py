@@ -70,7 +70,7 @@ class SettingsForm(Form):
         super().__init__(
             parent,
             method.title,
-            " ".join([method.description, *(f"({cite})" for cite in method.cites)]),
+            method.description + f" ({'; '.join(method.cites)})" * bool(method.cites),
             kind,
             settings or analyses.typed.get(method.name, {}),
             (DEFAULT_SEED if seed is None else seed) if by_chance else None,

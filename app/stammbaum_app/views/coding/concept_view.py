@@ -67,7 +67,10 @@ class ConceptView(QFrame):
         self.setProperty("role", "sheet")
         self.session, self.model = session, ConceptModel(session)
         self._is_stale = False
-        self.table = _WordTable(self.model, "Concept view", (116, 136, 112, 180, 60))
+        names = [language.name for language in session.wordlist.languages.values()]
+        needed = self.fontMetrics().horizontalAdvance(max(names, key=len, default="")) + 20
+        widths = (116, min(max(needed, 136), 200), 112, 180, 60)
+        self.table = _WordTable(self.model, "Concept view", widths)
         self.table.setItemDelegate(WordCells(self.model, self.table))
         self.table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self.table.setDragDropOverwriteMode(True)
