@@ -1,11 +1,14 @@
 import re
+import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QUrl
 
 import stammbaum
 from stammbaum.methods import METHODS
+from stammbaum_app.state.review import OpenSuggestions
 from stammbaum_app.views import application
 from stammbaum_app.views.manual import PAGES, Manual
 
@@ -62,3 +65,29 @@ def test_the_manual_has_every_page_and_its_links_and_pictures_lead_somewhere(use
     )
     manual.search.setText("tanglegram")
     assert manual.text.textCursor().selectedText().lower() == "tanglegram"
+
+
+def test_a_cancelled_job_lets_go_of_its_arrays(coder):
+    held = []
+
+    def work(run):
+        array = np.zeros(10)
+        held.append(weakref.ref(array))
+        run.cancel()
+        run.progress("Working", 0.5)
+
+    coder.session.jobs.start("work", "", work)
+    coder.settle()
+    assert held[0]() is None
+
+
+def test_a_long_queue_is_filled_in_slices_and_whole(coder, monkeypatch):
+    coder.workspace.analyses.run(METHODS["sca"], {})
+    coder.settle()
+    page = coder.workspace.results.page
+    whole = list(page.queue.rows)
+    monkeypatch.setattr(OpenSuggestions.catch_up, "__defaults__", (100,))
+    page.show_result()
+    assert whole and not page.queue.rows and not page.accept_all.isEnabled()
+    coder.wait(lambda: page.queue.rows)
+    assert page.queue.rows == whole

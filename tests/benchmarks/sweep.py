@@ -11,6 +11,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from stammbaum.methods import METHODS
+from stammbaum_app.jobs.warm_up import WarmUp
 from stammbaum_app.views.application import prepare
 from stammbaum_app.views.reporting import ReportDialog
 from stammbaum_app.views.window import Window
@@ -32,7 +33,7 @@ def step(name, action):
     beats[:] = [started := time.perf_counter()]
     action()
     application.processEvents()
-    while not window.jobs.idle or not window.session.jobs.idle:
+    while not window.jobs.idle or (window.session and not window.session.jobs.idle):
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         if beats[-1] - started > patience and window.session and not said:
             said.append("cancelled")
@@ -41,8 +42,9 @@ def step(name, action):
     beats.append(time.perf_counter())
     freeze = 1000 * max(b - a for a, b in itertools.pairwise(beats))
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    held = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
     print(
-        f"  {name:<34}{beats[-1] - started:6.2f} s, freeze {freeze:4.0f} ms, {memory:5.0f} MB",
+        f"  {name:<34}{beats[-1] - started:6.2f} s, freeze {freeze:4.0f} ms, {memory:5.0f} MB, then {held:5.0f}",
         *(s[:60] for s in said),
         flush=True,
     )
@@ -67,6 +69,7 @@ def figure():
         pan(page.canvas)
 
 
+step("ready", WarmUp(window.jobs).start)
 step("opened", lambda: window.open([path]))
 figure()
 for name in sys.argv[3:] or METHODS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import traceback
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -49,6 +50,8 @@ class Job(QThread):
         except BaseException as error:
             # Raised again in the main thread, which reports it.
             self.error = error
+            # Its frames would keep the work's arrays alive, long after a cancel.
+            traceback.clear_frames(error.__traceback__)
 
 
 class Jobs(QObject):

@@ -35,6 +35,16 @@ class OpenSuggestions:
             )
         return self._items[concept]
 
+    def catch_up(self, most_words: int = 6000) -> bool:
+        """Work out some more concepts, few enough not to hold up the window. Are all done?"""
+        for concept in self._project.wordlist.concepts:
+            if concept not in self._items:
+                if most_words <= 0:
+                    return False
+                most_words -= len(self._project.words_of(concept))
+                self.of(concept)
+        return True
+
     def everything(self) -> list[Item]:
         return [item for concept in self._project.wordlist.concepts for item in self.of(concept)]
 

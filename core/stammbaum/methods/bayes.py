@@ -177,15 +177,8 @@ def posterior_tree(data: Dataset, settings: BayesSettings, run: Run) -> Posterio
     if ended:
         checkpoint.remove()
     rooted = finishing.rooted(tree, settings.root, settings.outgroup, data, run)
-    marks = [
-        f"{mark}=true"
-        for mark, due in (
-            (node_notes.UNCONVERGED, not run.facts["converged"]),
-            (node_notes.PRIOR, settings.prior_only),
-        )
-        if due
-    ]
-    notes = (",".join(filter(None, (rooted.annotations[0], *marks))), *rooted.annotations[1:])
+    marks = node_notes.marked(not run.facts["converged"], settings.prior_only)
+    notes = (",".join(filter(None, (rooted.annotations[0], marks))), *rooted.annotations[1:])
     return replace(tree, **own_fields(replace(rooted, annotations=notes)))
 
 

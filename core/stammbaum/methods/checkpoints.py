@@ -30,7 +30,7 @@ class Checkpoint:
         self, data: Dataset, settings: Mapping[str, Any], derived: object, run: Run
     ) -> None:
         """`derived` is whatever else the run depends on, such as the members of subgroups."""
-        inputs = {aspect: data.fingerprint(aspect) for aspect in sorted(run.aspects)}
+        inputs = data.inputs(run.aspects)
         self._about = {
             "inputs": inputs,
             "settings": settings,
@@ -82,8 +82,6 @@ def unfinished(data: Dataset) -> tuple[dict[str, Any], int] | None:
             np.load(stream) as saved,
         ):
             about = json.loads(str(saved["about"]))
-            if about["kernels"] == FOLDER.name and all(
-                data.fingerprint(a) == v for a, v in about["inputs"].items()
-            ):
+            if about["kernels"] == FOLDER.name and data.inputs(about["inputs"]) == about["inputs"]:
                 return about["settings"], about["seed"]
     return None

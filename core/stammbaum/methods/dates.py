@@ -79,11 +79,9 @@ def timing_of(data: Dataset, names: Sequence[str], settings: BayesSettings, run:
         )
     if clock != "none":
         run.settled["tree_prior"] = prior
-        run.sentences.append(
-            f"{clock.title()} clock, {prior} prior, "
-            f"{counted(len(dated) - len(ancient), 'calibration')}, "
-            f"{counted(len(ancient), 'ancient language')}."
-        )
+        counts = {"dated group": len(dated) - len(ancient), "ancient language": len(ancient)}
+        known = "".join(f", {counted(count, what)}" for what, count in counts.items() if count)
+        run.sentences.append(f"{clock.title()} clock, {prior} prior{known}.")
     return Timing(
         clock,
         prior,

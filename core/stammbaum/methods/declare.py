@@ -68,7 +68,7 @@ class Method:
             self.name,
             settled,
             run.seed,
-            {aspect: data.fingerprint(aspect) for aspect in sorted(run.aspects)},
+            data.inputs(run.aspects),
             " ".join(run.sentences),
             tuple(run.warnings),
             {"languages": len(value.languages), **run.facts},

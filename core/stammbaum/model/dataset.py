@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from itertools import chain
 from pathlib import Path
@@ -155,8 +155,11 @@ class Dataset:
         tables = (wordlist.languages, wordlist.words, wordlist.sets, wordlist.options)
         return fingerprint(aspect, chain.from_iterable(table.values() for table in tables))
 
+    def inputs(self, aspects: Iterable[str]) -> dict[str, int]:
+        return {aspect: self.fingerprint(aspect) for aspect in sorted(aspects)}
+
     def is_current(self, result: Result) -> bool:
-        return all(self.fingerprint(aspect) == seen for aspect, seen in result.inputs.items())
+        return self.inputs(result.inputs) == result.inputs
 
 
 def _content(matrix: CharacterMatrix | DistanceMatrix | Suggestions | None) -> bytes:

@@ -48,4 +48,8 @@ def caveat(note: str) -> str:
 
 def marks(note: str) -> str:
     """The part of a note that `caveat` reads."""
-    return ",".join(f"{key}=true" for key in (UNCONVERGED, PRIOR) if key in parse(note))
+    return marked(UNCONVERGED in parse(note), PRIOR in parse(note))
+
+
+def marked(unconverged: bool, prior_only: bool) -> str:
+    return ",".join([f"{UNCONVERGED}=true"] * unconverged + [f"{PRIOR}=true"] * prior_only)

@@ -27,8 +27,6 @@ class Tasks:
     def __init__(self, run: Run, journal: Path | None = None) -> None:
         self.run, self._journal, self._writing = run, journal, Lock()
         self._known: dict[str, Any] = {}
-        #: How many answers came from an earlier run.
-        self.reused = 0
         with concerning(journal or ""):
             lines = journal.read_bytes().splitlines() if journal and journal.exists() else []
         for line in lines:
@@ -45,7 +43,6 @@ class Tasks:
         about = ascii((VERSION, FOLDER.name, stage, self.run.seed, given))
         keys = [blake2b(f"{about}{task!a}".encode(), digest_size=12).hexdigest() for task in tasks]
         due = [place for place, key in enumerate(keys) if key not in self._known]
-        self.reused += len(keys) - len(due)
 
         def keep(place: int, answer: Any) -> None:
             key = keys[due[place]]

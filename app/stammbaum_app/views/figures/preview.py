@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from stammbaum.figures.labels import covers
 from stammbaum.figures.marks import LINE_HEIGHT, Figure, Handle, Sheet
-from stammbaum_app.render.export import largest_scale, picture, sheet_of
+from stammbaum_app.render.export import largest_scale, picture
 from stammbaum_app.render.paint import Ink, paint
+from stammbaum_app.render.sheets import sheet_of
 
 
 def pictured(figure: Figure, width: float, ratio: float) -> tuple[Sheet, Ink, QImage]:

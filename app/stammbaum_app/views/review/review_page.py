@@ -214,6 +214,11 @@ class ReviewPage(ResultPage):
                 self._count(self.threshold)
 
     def _fill(self) -> None:
+        if not self.session.suggestions.catch_up():
+            self.queue.replace_rows([])
+            self.accept_all.setEnabled(False)
+            QTimer.singleShot(10, self, self._fill)
+            return
         place = max(self.table.currentIndex().row(), 0)
         items = self.session.suggestions.everything()
         deferred = self._deferred
