@@ -261,7 +261,8 @@ def test_a_missing_mark_beside_a_state_is_no_state(file, mark):
 
 @pytest.mark.parametrize("corner", ["Language", ""])
 @pytest.mark.parametrize(
-    "names", ["English German Dutch", "Dutch French English", "Gloss Note Source"]
+    "names",
+    ["English German Dutch", "Dutch French English", "Dutch English Gloss", "Gloss Note Source"],
 )
 def test_in_a_square_matrix_a_language_is_never_taken_for_a_heading(file, corner, names):
     a, b, c = names.split()
@@ -273,3 +274,33 @@ def test_in_a_square_matrix_a_language_is_never_taken_for_a_heading(file, corner
         0.3,
         0.2,
     ]
+
+
+SQUARE = "English,0,0.3,0.2\nGerman,0.3,0,0.1\nDutch,0.2,0.1,0\n"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "LANGUAGE,ENGLISH,GERMAN,DUTCH\n" + SQUARE,
+        f"Language,English,German,Dutch\n{SQUARE}Total,0.5,0.4,0.3\n",
+        ",English,German,Dutch,Mean\n" + SQUARE.replace("\n", ",0.25\n"),
+        "Dutch,German,English,Language\n0.2,0.3,0,English\n0.1,0,0.3,German\n0,0.1,0.2,Dutch\n",
+        ",Dutch,German,English\nEnglish,0.2,0.3,0\nGerman,0.1,0,0.3\nDutch,0,0.1,0.2\n",
+        "English,German,Dutch\n0,0.3,0.2\n0.3,0,0.1\n0.2,0.1,0\n",
+    ],
+)
+def test_a_square_matrix_as_people_lay_it_out(file, table):
+    matrix = stammbaum.read(file(table)).distances
+    order = [matrix.languages.index(name) for name in ("English", "German", "Dutch")]
+    assert len(matrix.languages) == 3
+    assert matrix.values[np.ix_(order, order)].tolist() == [
+        [0, 0.3, 0.2],
+        [0.3, 0, 0.1],
+        [0.2, 0.1, 0],
+    ]
+
+
+def test_a_misspelt_name_in_a_square_matrix_is_named(file):
+    with pytest.raises(StammbaumError, match="‘Germna’ is called ‘German’"):
+        stammbaum.read(file(",English,Germna,Dutch\n" + SQUARE))

@@ -22,10 +22,10 @@ _COLUMNS = {
     "maslova": "Maslova",
     "nichols": "Nichols",
     "solovyev": "Solovyev",
-    "changes per language": "Changes per language",
+    "changes per language": "Changes",
 }
 _ADVICE = (
-    " Higher is more stable, except in the last column. To use only the stable ones, see "
+    " Higher is more stable, except for the changes per language. To use only the stable ones, see "
     "Characters in a method’s form."
 )
 

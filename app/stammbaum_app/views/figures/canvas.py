@@ -40,6 +40,8 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, -1),
 }
 
+_BAR_WIDTH = 11
+
 
 def _kind(drawing: Drawing) -> tuple[object, ...]:
     style = drawing.style
@@ -148,10 +150,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return Frame(size, scale, -low * scale)
 
     def _size(self) -> tuple[float, float]:
-        return max(self.viewport().width(), 100), max(self.viewport().height() - self._foot, 100)
+        whole = self.viewport().size()
+        return max(whole.width() - _BAR_WIDTH, 100), max(whole.height() - self._foot, 100)
 
     def _whole(self, size: tuple[float, float]) -> Floats:
-        return np.array([size[0], size[1] + self._foot])
+        return np.array([size[0] + _BAR_WIDTH, size[1] + self._foot])
 
     def _set_frame(self, frame: Frame) -> None:
         low, high = (
@@ -252,7 +255,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         line = self._lettering.height
         top = line + frames.margins(drawing, self.shown.lettering, frame.size[0]).head
         hidden = round((drawing.rows - 1) * frame.scale[1] + top + 3 * line - frame.size[1])
-        self._scroll.setGeometry(self.width() - 11, 0, 11, self.height())
+        self._scroll.setGeometry(self.width() - _BAR_WIDTH, 0, _BAR_WIDTH, self.height())
         self._scroll.setVisible(drawing.directions is None and hidden > 1)
         self._scroll.setRange(0, min(max(hidden, 0), 2**30))
         self._scroll.setPageStep(int(frame.size[1]))

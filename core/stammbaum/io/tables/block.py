@@ -83,8 +83,8 @@ class Block:
         swap: dict[str | None, Codes] = {"next-row": "next-column", "next-column": "next-row"}
         self.wanted = reading.codes if across else swap.get(reading.codes, reading.codes)
         self._find_names()
-        self.order = self._reading_order()
         self._find_square()
+        self.order = self._reading_order()
         self._find_labels()
         self._require_names()
         self._find_language_facts()
@@ -102,8 +102,9 @@ class Block:
         """Among the first lines, find the languages' names and any headings below them."""
         top = [n for n, role in enumerate(self.lines) if role is Role.DATA][:4]
         if Role.LANGUAGE not in self.lines:
+            down = {line[0].casefold() for line in self.cells if not is_number(line[0])}
 
-            def fitness(n: int) -> tuple[bool, bool, bool]:
+            def fitness(n: int) -> tuple[bool, bool, bool, bool]:
                 line = self.cells[n]
                 names = [cell for cell in line[1:] if cell]
                 labelled = any(
@@ -114,6 +115,8 @@ class Block:
                 ) > 0.7 * len(names)
                 wordy = sum(map(is_number, names)) <= len(names) / 2
                 return (
+                    # In a table of distances, the same names run down the side.
+                    len(down & {name.casefold() for name in names}) >= max(2, 0.6 * len(names)),
                     not fields,
                     labelled and (n == top[0] or gloss_share(line[:3]) == 0),
                     wordy and bool(names),
@@ -154,7 +157,8 @@ class Block:
     def _find_square(self) -> None:
         """Where the same names run both ways, each is a language, even one like ‘English’."""
         across = {name.casefold(): strip for strip, name in enumerate(self.names) if name}
-        for strip in self.order[:3] if not self.fixed_strips else ():
+        strips = range(len(self.strips))
+        for strip in (*strips[:3], *strips[-3:]) if not self.fixed_strips else ():
             down = [cell.casefold() for cell in self.body(strip) if cell]
             named = {across[name] for name in down if name in across and not is_number(name)}
             if len(named) >= max(0.8 * len(down), 0.6 * len(across), 2):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from stammbaum.io.tables.conventions import is_loan
 from stammbaum.io.tables.entries import Harvest
 from stammbaum.io.tables.own_format import from_csv
 from stammbaum.io.tables.reading import SENTENCES, Content
-from stammbaum.io.tables.sheets import Sheet
+from stammbaum.io.tables.squares import number
 from stammbaum.io.tables.vocabulary import gloss_share, plain
 from stammbaum.model import limits
 from stammbaum.model.characters import Character, CharacterMatrix, direction_of, kind_named
@@ -63,7 +62,7 @@ def _states(text: str) -> list[str]:
 
 def _character(row: Concept, states: set[str]) -> Character:
     facts = {plain(name): from_csv(cell) for name, cell in row.extra.items()}
-    weight = _number(facts.get("weight", "1"))
+    weight = number(facts.get("weight", "1"))
     if not 0 <= weight < 1e12:
         raise StammbaumError(
             f"The weight of {row.name}, ‘{facts['weight']}’, is no positive number."
@@ -94,24 +93,6 @@ def _typed_by_name(characters: list[Character], harvest: Harvest) -> list[Charac
     ]
 
 
-def with_headings(sheet: Sheet) -> Sheet:
-    """Survey reports print a triangle of percentages with the names down its diagonal."""
-    rows = [row for row in sheet.rows[: sheet.width + 20] if any(row)][-sheet.width :]
-    if len(rows) != sheet.width or len(rows) < 3 or any(map(any, sheet.rows[sheet.width + 20 :])):
-        return sheet
-    for place, row in enumerate(rows):
-        is_text = [np.isnan(_number(cell)) for cell in row[: place + 1]]
-        if any(row[place + 1 :]) or not row[place] or is_text != [False] * place + [True]:
-            return sheet
-    names = [row[place] for place, row in enumerate(rows)]
-    table = [["", *names], *([row[place], *row[:place]] for place, row in enumerate(rows))]
-    return replace(
-        Sheet.padded(sheet.file, sheet.name, table),
-        separator=sheet.separator,
-        encoding=sheet.encoding,
-    )
-
-
 def distances(harvest: Harvest, chosen: Content | None) -> DistanceMatrix:
     """Percentages or shares of similarity, known by their diagonal, become distances."""
     builder = harvest.builder
@@ -125,7 +106,7 @@ def distances(harvest: Harvest, chosen: Content | None) -> DistanceMatrix:
     values = np.full((len(names), len(names)), np.nan)
     for entry in harvest.entries:
         if not is_blank(entry.text):
-            values[rows[entry.concept], columns[entry.language]] = value = _number(entry.text)
+            values[rows[entry.concept], columns[entry.language]] = value = number(entry.text)
             if np.isnan(value):
                 where = entry.sheet.place(entry.row, entry.column)
                 raise StammbaumError(f"‘{entry.text}’ is not a number.", place=where)
@@ -137,10 +118,3 @@ def distances(harvest: Harvest, chosen: Content | None) -> DistanceMatrix:
         values = 1 - values / (100 if (values > 1).any() else 1)
         harvest.notes.append("The table holds similarities; each distance is one minus the share.")
     return checked_distances(tuple(names.values()), values)
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text.replace(",", ".").rstrip("% "))
-    except ValueError:
-        return np.nan

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stammbaum.io.source import is_legacy
-from stammbaum.io.tables import conventions, long, matrices, varieties, wide
+from stammbaum.io.tables import conventions, long, matrices, squares, varieties, wide
 from stammbaum.io.tables.cells import is_blank
 from stammbaum.io.tables.entries import Harvest
 from stammbaum.io.tables.guess import guess
@@ -35,7 +35,10 @@ class Seen:
 
 def read(sheets: list[Sheet], chosen: Reading, run: Run, seen: Seen) -> Dataset:
     reading = _with_stored_options(sheets, chosen)
-    seen.sheets = sheets = [matrices.with_headings(s) for s in sheets if s.name != READING_SHEET]
+    sheets = [sheet for sheet in sheets if sheet.name != READING_SHEET]
+    if reading.content not in ("words", "characters"):
+        sheets = list(map(squares.with_headings, sheets))
+    seen.sheets = sheets
     shapes, code_shapes = _choose(list(_shapes(sheets, reading, run)), reading, run)
     seen.shapes = shapes
     first, harvest = shapes[0], _gather(shapes, run)
