@@ -7,7 +7,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from stammbaum.methods import METHODS
@@ -39,6 +39,8 @@ def step(name, action):
             said.append("cancelled")
             window.session.jobs.cancel_visible()
     application.processEvents()
+    # The real event loop does this by itself.
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     beats.append(time.perf_counter())
     freeze = 1000 * max(b - a for a, b in itertools.pairwise(beats))
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import gc
 import time
 import traceback
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, Signal, Slot
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from stammbaum.model.errors import Cancelled, StammbaumError
 from stammbaum.model.run import NO_ONE_WAITS, Run
+
+_LONG_SECONDS = 5
 
 
 class Job(QThread):
@@ -34,6 +37,7 @@ class Job(QThread):
         self.share: float | None = None
         self.value: Any = None
         self.error: BaseException | None = None
+        self.began = time.monotonic()
         self._reported = 0.0
 
     def _report(self, stage: str, share: float | None) -> None:
@@ -45,12 +49,14 @@ class Job(QThread):
     def run(self) -> None:
         try:
             self.value = self.work(self.context)
+        except Cancelled:
+            self.error = Cancelled()
         except MemoryError:
             self.error = StammbaumError("There is not enough memory for this.")
         except BaseException as error:
             # Raised again in the main thread, which reports it.
             self.error = error
-            # Its frames would keep the work's arrays alive, long after a cancel.
+            # Its frames would keep the work's arrays alive.
             traceback.clear_frames(error.__traceback__)
 
 
@@ -128,6 +134,9 @@ class Jobs(QObject):
         self._running.remove(job)
         self._latest = {key: other for key, other in self._latest.items() if other is not job}
         job.deleteLater()
+        if time.monotonic() - job.began > _LONG_SECONDS:
+            # The application seldom collects cycles, and a long run can leave gigabytes in them.
+            QTimer.singleShot(0, self, gc.collect)
         try:
             if job.context.cancelled or isinstance(job.error, Cancelled):
                 if job.dropped and job.error is None:
