@@ -17,9 +17,8 @@ from stammbaum.model.run import DEFAULT_SEED, Run
 
 
 def _newest(data: Dataset) -> tuple[Result, Posterior]:
-    for result in reversed(data.results):
-        if isinstance(result.value, Posterior):
-            return result, result.value
+    if found := data.newest(Posterior):
+        return found
     raise StammbaumError("This needs a Bayesian result, or a project that has one.")
 
 

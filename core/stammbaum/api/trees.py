@@ -20,9 +20,9 @@ from stammbaum.phylo.linking import named_like
 
 
 def _newest(data: Dataset) -> tuple[Result, Tree | TreeSample]:
-    for result in reversed(data.results):
-        if isinstance(result.value, Tree | TreeSample):
-            return result, result.value
+    found: tuple[Result, Tree | TreeSample] | None = data.newest(Tree, TreeSample)
+    if found:
+        return found
     raise StammbaumError("There is no tree here.", file=data.files[-1].name if data.files else None)
 
 

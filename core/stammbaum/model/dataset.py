@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from stammbaum.model.characters import CharacterMatrix
 from stammbaum.model.distances import DistanceMatrix
@@ -26,6 +26,8 @@ from stammbaum.model.result import Result, View
 from stammbaum.model.suggestions import Suggestions
 from stammbaum.model.tree import Tree, TreeSample
 from stammbaum.model.wordlist import Language, Wordlist
+
+Kind = TypeVar("Kind")
 
 
 class Skipped(NamedTuple):
@@ -154,6 +156,13 @@ class Dataset:
         wordlist = self.wordlist
         tables = (wordlist.languages, wordlist.words, wordlist.sets, wordlist.options)
         return fingerprint(aspect, chain.from_iterable(table.values() for table in tables))
+
+    def newest(self, *kinds: type[Kind]) -> tuple[Result, Kind] | None:
+        """The last result whose value is of one of these kinds, and that value."""
+        for result in reversed(self.results):
+            if isinstance(result.value, kinds):
+                return result, result.value
+        return None
 
     def inputs(self, aspects: Iterable[str]) -> dict[str, int]:
         return {aspect: self.fingerprint(aspect) for aspect in sorted(aspects)}
